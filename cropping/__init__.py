@@ -1,0 +1,1 @@
+"""Map to box: regions, the anchor layer, the regression and aspect fitting."""

@@ -1,0 +1,1 @@
+"""Image to map: the network that says where on a page to look."""

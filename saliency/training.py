@@ -1,0 +1,72 @@
+"""Training the U-Net on cached encodings."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from saliency.checkpoints import Schedule, fit
+from saliency.trunk import Encoding
+from saliency.unet import Prediction, UNet
+
+BATCH = 16
+
+
+@dataclass(frozen=True)
+class Example:
+    encoding: Encoding
+    maps: Tensor
+    map_weights: Tensor  # one for each map; 0 where that map is unknown
+    label: int
+
+
+def stacked(encodings: Sequence[Encoding], device: torch.device) -> Encoding:
+    patches, summary, pixels = (torch.stack(parts).to(device) for parts in zip(*encodings, strict=True))
+    layout = torch.channels_last  # 1.6 times as fast on a CPU
+    return Encoding(patches.contiguous(memory_format=layout), summary, pixels.contiguous(memory_format=layout))
+
+
+def same_shape_batches(encodings: Sequence[Encoding], random: Random) -> list[list[int]]:
+    by_shape = defaultdict(list)
+    for position in random.sample(range(len(encodings)), len(encodings)):
+        by_shape[encodings[position].patches.shape].append(position)
+    batches = [group[start : start + BATCH] for group in by_shape.values() for start in range(0, len(group), BATCH)]
+    random.shuffle(batches)
+    return batches
+
+
+def loss_of(prediction: Prediction, maps: Tensor, map_weights: Tensor, labels: Tensor) -> Tensor:
+    """Per-pixel cross-entropy, with a Dice term so that a small picture counts as much as a large one."""
+    entropy = functional.binary_cross_entropy_with_logits(prediction.map_logits, maps, reduction="none").mean((2, 3))
+    predicted = prediction.map_logits.sigmoid()
+    smoothing = 0.004 * math.prod(maps.shape[2:])
+    dice = 1 - (2 * (predicted * maps).sum((2, 3)) + smoothing) / ((predicted + maps).sum((2, 3)) + smoothing)
+    class_loss = functional.cross_entropy(prediction.class_logits, labels, label_smoothing=0.04)
+    return ((3 * entropy + dice) * map_weights).sum(1).mean() + 0.3 * class_loss
+
+
+def train_unet(
+    unet: UNet, examples: Sequence[Example], epochs: int, seed: int, checkpoint: Path, report: Callable[[str], None]
+) -> None:
+    device = next(unet.parameters()).device
+    encodings = [example.encoding for example in examples]
+
+    def epoch_losses(random: Random) -> Iterator[Tensor]:
+        for positions in same_shape_batches(encodings, random):
+            batch = [examples[position] for position in positions]
+            yield loss_of(
+                unet(stacked([example.encoding for example in batch], device)),
+                torch.stack([example.maps for example in batch]).to(device),
+                torch.stack([example.map_weights for example in batch]).to(device),
+                torch.tensor([example.label for example in batch], device=device),
+            )
+
+    steps = len(same_shape_batches(encodings, Random(seed)))
+    unet.to(memory_format=torch.channels_last)
+    fit(unet, epoch_losses, Schedule(epochs, steps, 2e-3, seed, checkpoint), report)
