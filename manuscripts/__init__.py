@@ -1,0 +1,1 @@
+"""Books: reading sources, analysing and selecting pages, and storing the result."""

@@ -1,0 +1,1 @@
+"""What the model and a few direct measurements say about one page."""

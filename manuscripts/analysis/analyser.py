@@ -1,0 +1,93 @@
+"""Running the page model."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from PIL import Image
+from torch import Tensor
+from torch.nn import functional
+
+from cropping.boxes import Box
+from cropping.regions import SalientRegion, contrast, salient_regions
+from cropping.regression import Cropper, CropperSettings, region_masks
+from manuscripts.analysis.appearance import leaf_box, lettering, vividness
+from manuscripts.analysis.model_files import ModelChoice
+from manuscripts.analysis.results import Analysis, Parts, Region
+from manuscripts.images import cut
+from manuscripts.kinds import JUNK, Kind
+from saliency.devices import choose_device
+from saliency.inputs import batches_by_shape
+from saliency.trunk import Encoding, Trunk
+from saliency.unet import UNet, UNetSettings
+from saliency.weights_file import load_network
+
+BATCH = 8
+
+
+class AnalysedPage(NamedTuple):
+    analysis: Analysis
+    map: Image.Image
+
+
+def kind_of(chances: dict[Kind, float], has_region: bool) -> Kind:
+    """Junk or content first: a page torn between blank and endpaper is junk all the same."""
+    if sum(chances[kind] for kind in JUNK) > 0.5:
+        return max((kind for kind in Kind if kind in JUNK), key=chances.__getitem__)
+    content = [Kind.PICTURE, Kind.DECORATED, Kind.TEXT] if has_region else [Kind.DECORATED, Kind.TEXT]
+    return max(content, key=chances.__getitem__)
+
+
+class Analyser:
+    def __init__(self, model: ModelChoice) -> None:
+        self.version = model.version()
+        self.device = choose_device(model.device)
+        self.unet = load_network(model.unet, UNet, UNetSettings).to(self.device)
+        self.cropper = load_network(model.cropper, Cropper, CropperSettings).to(self.device)
+        self.trunk = Trunk(self.unet.settings.trunk, self.unet.settings.taps, model.trunk_folder).to(self.device)
+
+    @torch.inference_mode()
+    def analyse(self, images: Sequence[Image.Image]) -> list[AnalysedPage]:
+        results: dict[int, AnalysedPage] = {}
+        for positions, pixels in batches_by_shape(images, BATCH):
+            batch = self.decode([images[position] for position in positions], self.trunk(pixels.to(self.device)))
+            results.update(zip(positions, batch, strict=True))
+        return [results[position] for position in range(len(images))]
+
+    def decode(self, images: Sequence[Image.Image], encoding: Encoding) -> list[AnalysedPage]:
+        prediction = self.unet(encoding)
+        outputs = prediction.map_logits.sigmoid(), prediction.class_logits.softmax(1), prediction.features
+        embeddings = functional.normalize(encoding.summary.float())
+        return [self._describe(*page) for page in zip(images, *outputs, embeddings, strict=True)]
+
+    def _crop_regions(self, salient: list[SalientRegion], saliency: Tensor, features: Tensor) -> tuple[Region, ...]:
+        if not salient:
+            return ()
+        masks = region_masks(salient, saliency)
+        crops = self.cropper(features.expand(len(masks), -1, -1, -1), saliency.expand_as(masks), masks)
+        return tuple(
+            Region(box if box.area else region.box, round(region.strength, 4))
+            for region, box in zip(salient, (Box(*crop).rounded() for crop in crops.tolist()), strict=True)
+        )
+
+    def _describe(
+        self, image: Image.Image, maps: Tensor, kind_chances: Tensor, features: Tensor, embedding: Tensor
+    ) -> AnalysedPage:
+        saliency, ornaments = maps.cpu().numpy()
+        salient = salient_regions(saliency, self.cropper.settings.threshold)
+        regions = self._crop_regions(salient, maps[0], features)
+        chances = dict(zip(Kind, kind_chances.tolist(), strict=True))
+        kind = kind_of(chances, bool(regions))
+        crop = regions[0].box if kind == Kind.PICTURE else leaf_box(image).rounded()
+        measured = (
+            contrast(saliency, salient),
+            regions[0].box.area if regions else 0,
+            *vividness(cut(image, crop)),
+            float(ornaments.mean()),
+            *(lettering(cut(image, crop)) if kind in (Kind.DECORATED, Kind.TEXT) else (0, 0)),
+            *(chances[kind] for kind in (Kind.PICTURE, Kind.DECORATED, Kind.TEXT, Kind.BINDING)),
+        )
+        parts = Parts(*(round(value, 4) for value in measured))
+        analysis = Analysis(self.version, kind, crop, regions, parts, embedding.cpu().numpy().astype("<f2").tobytes())
+        return AnalysedPage(analysis, Image.fromarray((saliency * 255).round().astype(np.uint8)))

@@ -1,0 +1,47 @@
+"""Measurements that need no model: where the leaf lies, how vivid a picture is, how a text is set."""
+
+import numpy as np
+from PIL import Image
+from scipy import ndimage
+
+from cropping.boxes import WHOLE, Box
+from cropping.regions import bounding_box
+
+SMALLEST_LEAF = 0.3
+
+
+def leaf_box(image: Image.Image) -> Box:
+    """The page without the dark scanner bed round it; the whole image where there is no such bed."""
+    grey = ndimage.grey_closing(np.asarray(image.convert("L").resize((96, 96), Image.Resampling.BOX)), size=(5, 5))
+    paper = np.percentile(grey[24:72, 24:72], 60)
+    labels, count = ndimage.label(ndimage.binary_opening(grey > 0.55 * paper, iterations=2))
+    large = [label for label in range(1, count + 1) if (labels == label).mean() > 0.1]  # two in an opening
+    leaves = np.isin(labels, large)
+    return bounding_box(leaves) if leaves.mean() >= SMALLEST_LEAF else WHOLE
+
+
+def vividness(image: Image.Image) -> tuple[float, float]:
+    """Colour and tone as seen in a thumbnail, each from 0 to 1. An even tint, such as yellowed paper, is no colour."""
+    pixels = np.asarray(image.resize((48, 48), Image.Resampling.BOX), dtype=np.float32)
+    red, green, blue = pixels.transpose(2, 0, 1)
+    colour = np.hypot((red - green).std(), ((red + green) / 2 - blue).std())
+    return min(1.0, float(colour) / 45), min(1.0, float(pixels.mean(2).std()) / 55)
+
+
+def lettering(image: Image.Image) -> tuple[float, float]:
+    """How clearly a leaf's writing stands out, and how much it is set like a title: in short, centred lines."""
+    grey = np.asarray(image.convert("L").resize((240, 360), Image.Resampling.BOX), dtype=np.float32)[14:-14, 14:-14]
+    paper = ndimage.grey_closing(grey, size=(13, 13))
+    darkness = 1 - (grey + 1) / (paper + 1)
+    inked = darkness > max(0.12, 0.45 * float(np.percentile(darkness, 99.5)))
+    clarity = min(1.0, float(np.percentile(darkness, 96)) / 0.5)
+    # Letters run together into words; specks and the line of the gutter do not survive the opening.
+    words = ndimage.binary_opening(ndimage.binary_closing(inked, np.ones((1, 7), bool)), np.ones((2, 6), bool))
+    rows = words[words.sum(1) >= 12]
+    if len(rows) < 12:
+        return clarity, 0.0
+    left, right = rows.argmax(1), rows.shape[1] - rows[:, ::-1].argmax(1)
+    start, end = np.percentile(left, 6), np.percentile(right, 94)
+    before, after = (left - start) / (end - start), (end - right) / (end - start)
+    centred = (np.minimum(before, after) > 0.06) & (np.abs(before - after) < 0.08)
+    return clarity, min(1.0, float(centred.mean()) / 0.4)

@@ -1,0 +1,39 @@
+"""The result of analysing a page: all that selection needs."""
+
+from dataclasses import dataclass
+
+from cropping.boxes import Box
+from manuscripts.kinds import Kind
+
+
+@dataclass(frozen=True)
+class Region:
+    box: Box
+    score: float
+
+
+@dataclass(frozen=True)
+class Parts:
+    """What scores are made of. Each runs from 0 to 1."""
+
+    contrast: float  # mean saliency inside the salient regions, minus that outside
+    area: float  # share of the page that the main picture takes
+    colour: float  # how colourful the crop is
+    tone: float  # how far apart its lights and darks are
+    ornament: float  # share of the page in initials and ornaments
+    ink: float  # how clearly the writing stands out from the leaf
+    title: float  # how much the lines look like a title page's
+    picture: float  # the model's chance of each kind
+    decorated: float
+    text: float
+    binding: float
+
+
+@dataclass(frozen=True)
+class Analysis:
+    model_version: str
+    kind: Kind
+    crop: Box
+    regions: tuple[Region, ...]
+    parts: Parts
+    embedding: bytes  # a unit vector of little-endian 16-bit floats

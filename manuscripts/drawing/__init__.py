@@ -1,0 +1,1 @@
+"""Pages drawn by code, for the sample shelf and for training."""

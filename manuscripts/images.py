@@ -1,0 +1,112 @@
+"""Decoding page images as people have them, and encoding the ones that we keep."""
+
+import io
+import threading
+from contextlib import nullcontext
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+
+from cropping.boxes import WHOLE, Box
+from manuscripts import limits
+from manuscripts.errors import Cause, ReadError
+
+FORMATS = ["JPEG", "PNG", "TIFF", "JPEG2000", "WEBP", "GIF"]
+LARGE_PIXELS = 20_000_000
+WORKING_SIDE = 512
+DISPLAY_SIDE = 1000
+
+# Our own limit, checked before any pixel is decoded, stands in for Pillow's lower one.
+Image.MAX_IMAGE_PIXELS = None
+_one_master_at_a_time = threading.Lock()
+
+
+def decode(source: Path | bytes, side: int) -> Image.Image:
+    """The image upright, in sRGB, and at most `side` pixels long."""
+    return decode_with_size(source, side)[0]
+
+
+def decode_with_size(source: Path | bytes, side: int, frame: int = 0) -> tuple[Image.Image, tuple[int, int]]:
+    """As `decode`, with the upright size that the image had before it was reduced."""
+    try:
+        with Image.open(io.BytesIO(source) if isinstance(source, bytes) else source, formats=FORMATS) as image:
+            image.seek(frame)
+            width, height = image.size
+            if width * height > limits.IMAGE_PIXELS:
+                raise ReadError(
+                    Cause.TOO_LARGE, f"the image has {width} x {height} pixels; the limit is {limits.IMAGE_PIXELS:,}"
+                )
+            with _one_master_at_a_time if width * height > LARGE_PIXELS else nullcontext():
+                small = _reduced(image, side)
+            upright = ImageOps.exif_transpose(small)
+            turned = upright.size != small.size
+            return _in_srgb(upright), (height, width) if turned else (width, height)
+    except (FileNotFoundError, PermissionError) as error:
+        raise ReadError(Cause.UNREADABLE, f"the file cannot be opened: {error.strerror}") from error
+    except UnidentifiedImageError as error:
+        raise ReadError(Cause.NOT_IMAGE, "not a JPEG, PNG, TIFF, JPEG 2000, WebP or GIF image") from error
+    except (OSError, ValueError, SyntaxError, EOFError) as error:
+        raise ReadError(Cause.NOT_IMAGE, f"the image is damaged: {error}") from error
+
+
+def _reduced(image: Image.Image, side: int) -> Image.Image:
+    scale = min(1, side / max(image.size))
+    image.draft(None, (max(1, round(image.width * scale)), max(1, round(image.height * scale))))
+    image.load()
+    if image.mode.startswith("I") or image.mode == "F":
+        image = _eight_bit(image)
+    elif image.mode in ("1", "P") or "transparency" in image.info:
+        image = image.convert("RGBA" if image.has_transparency_data else "L" if image.mode == "1" else "RGB")
+    image.thumbnail((side, side), Image.Resampling.LANCZOS, reducing_gap=2)
+    return image
+
+
+def _eight_bit(image: Image.Image) -> Image.Image:
+    """Deep grey scaled down; Pillow's own conversion would clip it to white."""
+    levels = np.asarray(image)
+    if image.mode == "F":
+        levels = levels.clip(0, 1) * 255 if levels.max() <= 1 else levels.clip(0, 255)
+    else:
+        levels = levels >> max(8, int(levels.max()).bit_length() - 8)
+    narrowed = Image.fromarray(levels.astype(np.uint8))
+    narrowed.info = image.info
+    return narrowed
+
+
+def _in_srgb(image: Image.Image) -> Image.Image:
+    profile = image.info.get("icc_profile")
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA")).convert("RGB")
+    if profile and image.mode in ("RGB", "CMYK"):
+        try:
+            converted = ImageCms.profileToProfile(
+                image, io.BytesIO(profile), ImageCms.createProfile("sRGB"), outputMode="RGB"
+            )
+            image = converted or image
+        except ImageCms.PyCMSError:
+            pass  # Viewers ignore a broken profile too.
+    image = image.convert("RGB")
+    image.info = {}  # Nothing that we publish carries the master's metadata.
+    return image
+
+
+def cut(image: Image.Image, box: Box) -> Image.Image:
+    return image if box == WHOLE else image.crop(box.pixels(image.size))
+
+
+def side_showing(box: Box, side: int) -> int:
+    """How long a whole image must be for `box` to be about `side` long, within what is reasonable to decode."""
+    return min(5 * side, round(side / max(box.width, box.height, 0.01)))
+
+
+def to_jpeg(image: Image.Image, quality: int = 85) -> bytes:
+    saved = io.BytesIO()
+    image.save(saved, "JPEG", quality=quality, optimize=True)
+    return saved.getvalue()
+
+
+def to_png(image: Image.Image) -> bytes:
+    saved = io.BytesIO()
+    image.save(saved, "PNG")
+    return saved.getvalue()

@@ -1,0 +1,9 @@
+"""The sizes past which input is refused. Each lies well above what libraries publish."""
+
+DOCUMENT_BYTES = 100_000_000
+DOCUMENT_DEPTH = 100
+IMAGE_DOWNLOAD_BYTES = 500_000_000
+IMAGE_PIXELS = 300_000_000
+PAGES_PER_BOOK = 50_000
+DOCUMENTS_PER_RUN = 500_000
+REDIRECTS = 10

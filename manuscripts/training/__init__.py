@@ -1,0 +1,1 @@
+"""Training the page model on a labelled corpus."""

@@ -1,0 +1,86 @@
+"""The whole training run: encode, train the U-Net, then train the cropper on its maps."""
+
+import json
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from functools import partial
+from pathlib import Path
+from random import Random
+
+import torch
+
+from cropping.regression import Cropper, CropperSettings
+from cropping.training import PooledRegions, pool_boxed_regions, train_cropper
+from manuscripts.analysis.model_files import ModelChoice
+from manuscripts.errors import FrontispieceError
+from manuscripts.training.composing.recipes import training_page
+from manuscripts.training.corpus import Corpus
+from manuscripts.training.features import EncodedPage, encode_pages
+from manuscripts.training.targets import example_of
+from saliency.devices import choose_device
+from saliency.training import same_shape_batches, stacked, train_unet
+from saliency.trunk import Trunk
+from saliency.unet import UNet, UNetSettings
+from saliency.weights_file import load_network, save_network
+
+CROPPER_PASSES = 2
+
+
+@dataclass(frozen=True)
+class Plan:
+    corpus: Path
+    details: Path | None
+    pages: int
+    epochs: int
+    seed: int
+    fine_tune: bool
+
+
+def claim_folder(work: Path, plan: Plan) -> None:
+    """Cached features and checkpoints are valid only for the plan that made them."""
+    work.mkdir(parents=True, exist_ok=True)
+    record, wanted = work / "plan.json", json.dumps(asdict(plan), default=lambda path: str(path.resolve()))
+    if record.exists() and record.read_text() != wanted:
+        raise FrontispieceError(f"{work.parent} holds a run with other options. Repeat those, or choose another --out.")
+    record.write_text(wanted)
+
+
+@torch.no_grad()
+def pool_regions(unet: UNet, cropper: Cropper, pages: list[EncodedPage], seed: int) -> list[PooledRegions]:
+    """Dropout stays on: the U-Net knows these pages too well, and the cropper must meet maps with faults."""
+    torch.manual_seed(seed)
+    unet.train()
+    device = next(unet.parameters()).device
+    boxed = [page for page in pages if page.pictures] * CROPPER_PASSES
+    pooled = []
+    for batch in same_shape_batches([page.encoding for page in boxed], Random(seed)):
+        prediction = unet(stacked([boxed[position].encoding for position in batch], device))
+        for position, features, logits in zip(batch, prediction.features, prediction.map_logits, strict=True):
+            if regions := pool_boxed_regions(cropper, features, logits[0].sigmoid(), boxed[position].pictures):
+                pooled.append(regions)
+    unet.eval()
+    return pooled
+
+
+def train_page_model(plan: Plan, start: ModelChoice, out: Path, report: Callable[[str], None]) -> None:
+    corpus, work, device = Corpus(plan.corpus, plan.details), out / "work", choose_device(start.device)
+    claim_folder(work, plan)
+    torch.manual_seed(plan.seed)
+    unet = load_network(start.unet, UNet, UNetSettings) if plan.fine_tune else UNet(UNetSettings())
+    cropper = load_network(start.cropper, Cropper, CropperSettings) if plan.fine_tune else Cropper(CropperSettings())
+    trunk = Trunk(unet.settings.trunk, unet.settings.taps, start.trunk_folder).to(device)
+    pages = encode_pages(
+        partial(training_page, corpus, plan.seed), plan.pages, trunk, work / "features", device, report
+    )
+
+    train_unet(unet.to(device), [example_of(page) for page in pages], plan.epochs, plan.seed, work / "unet.pt", report)
+    pooled = pool_regions(unet, cropper.to(device), pages, plan.seed)
+    if not pooled:
+        raise FrontispieceError(
+            "The U-Net finds no picture yet, so the cropper cannot learn. Raise --pages or --epochs."
+        )
+    train_cropper(cropper, pooled, plan.epochs, plan.seed, work / "cropper.pt", report)
+
+    result = ModelChoice(out)
+    save_network(unet, unet.settings, result.unet)
+    save_network(cropper, cropper.settings, result.cropper)
