@@ -1,0 +1,1 @@
+"""Reading IIIF documents, and naming IIIF images."""

@@ -1,0 +1,115 @@
+"""Finding the images painted on a canvas, in Shared Canvas 1 and Presentation 2 and 3."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from cropping.boxes import WHOLE
+from manuscripts.descriptions import PageDescription, PageImage, Size
+from manuscripts.iiif.coordinates import region_box
+from manuscripts.iiif.image_info import read_service
+from manuscripts.iiif.values import (
+    Node,
+    address_of,
+    declares_login,
+    first_node,
+    first_text,
+    id_of,
+    listed,
+    nodes,
+    size_of,
+    strings,
+    type_of,
+)
+
+IMAGE_SUFFIX = re.compile(r"\.(jpe?g|png|tiff?|jp2|webp|gif)$", re.IGNORECASE)
+
+
+def read_canvas(canvas: Node, base: str | None, placeholder: bool = False) -> PageDescription:
+    size = size_of(canvas)
+    pages = nodes(canvas.get("items") or canvas.get("content"))
+    annotations = nodes(canvas.get("images")) + [
+        annotation for page in pages for annotation in ([page] if "body" in page else nodes(page.get("items")))
+    ]
+    images = [
+        replace(image, placement=region_box(_target_region(annotation), size) if size else WHOLE)
+        for annotation in annotations
+        if _paints(annotation)
+        for body in listed(annotation.get("resource") or annotation.get("body"))
+        if (image := _image(body, annotation, base))
+    ]
+    return PageDescription(first_text(canvas.get("label")), tuple(images), id_of(canvas), size, placeholder)
+
+
+def _paints(annotation: Node) -> bool:
+    motivations = [motivation.lower() for motivation in strings(annotation.get("motivation")) if motivation]
+    return not motivations or any(motivation.endswith("painting") for motivation in motivations)
+
+
+def _fragment(address: str | None) -> str | None:
+    match = re.search(r"(?:^|[#&])xywh=([^&]+)", address or "")
+    return match[1] if match else None
+
+
+def _selected_region(resource: Node) -> str | None:
+    for selector in nodes(resource.get("selector")):
+        for region in (*strings(selector.get("region")), *map(_fragment, strings(selector.get("value")))):
+            if region and region != "full":
+                return region
+    return None
+
+
+def _target_region(annotation: Node) -> str | None:
+    target = annotation.get("on") or annotation.get("target")
+    return _selected_region(first_node(target)) or _fragment(id_of(target))
+
+
+def _rotation(resource: Node, annotation: Node) -> tuple[bool, int]:
+    """Mirroring and quarter turns, from an Image API selector or from the resource's CSS class."""
+    stated = [str(selector["rotation"]) for selector in nodes(resource.get("selector")) if selector.get("rotation")]
+    sheet = first_node(annotation.get("stylesheet"))
+    classes = " ".join(strings(resource.get("style") or resource.get("styleClass"))).split()
+    for rule in "".join(strings(sheet.get("chars") or sheet.get("value"))).split("}"):
+        selector, _, declarations = rule.partition("{")
+        if selector.strip().removeprefix(".") in classes:
+            stated += re.findall(r"rotate\((-?[\d.]{1,12})deg\)", declarations)
+    match = re.match(r"(!?)(-?\d{1,4})", stated[0]) if stated else None
+    return (bool(match[1]), round(int(match[2]) / 90) % 4 * 90) if match else (False, 0)
+
+
+def _image(body: Any, annotation: Node, base: str | None) -> PageImage | None:
+    resource = body if isinstance(body, dict) else {"id": body}
+    kind = type_of(resource)
+    if kind == "choice":
+        options = [option for key in ("default", "item", "items") for option in listed(resource.get(key))]
+        return next(filter(None, (_image(option, annotation, base) for option in options)), None)
+    if kind == "specificresource":
+        source = _image(resource.get("full") or resource.get("source"), annotation, base)
+        mirrored, rotation = _rotation(resource, annotation)
+        region = _selected_region(resource)
+        return source and replace(source, region=region or source.region, mirrored=mirrored, rotation=rotation)
+    url, service = address_of(resource, base), read_service(resource, base)
+    media_type = next(iter(strings(resource.get("format"))), "")
+    looks_like_image = service or media_type.startswith("image/") or IMAGE_SUFFIX.search((url or "").partition("#")[0])
+    if not (url or service) or not (kind in ("image", "stillimage") or (not kind and looks_like_image)):
+        return None
+    return PageImage(
+        url,
+        service,
+        declared_size=_declared_size(resource),
+        region=_fragment(url) or _region_in_url(url, service.id if service else None),
+        needs_login=declares_login(resource),
+    )
+
+
+def _declared_size(resource: Node) -> Size | None:
+    return next(filter(None, map(size_of, (*nodes(resource.get("service")), resource))), None)
+
+
+def _region_in_url(url: str | None, service_id: str | None) -> str | None:
+    """Some libraries split an opening into two pages by giving each a region of one service."""
+    prefix = f"{service_id.rstrip('/')}/" if service_id else None
+    if not url or not prefix or not url.startswith(prefix):
+        return None
+    match = re.fullmatch(r"((?:pct:)?[\d.]+(?:,[\d.]+){3})/[^/]+/0/[^/]+", url.removeprefix(prefix))
+    return match[1] if match else None

@@ -1,0 +1,1 @@
+"""Asking other people's servers: safely, politely and with bounded patience."""

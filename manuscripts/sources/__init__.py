@@ -1,0 +1,1 @@
+"""What can be ingested: URLs, files, folders and lists."""

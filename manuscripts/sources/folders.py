@@ -1,0 +1,74 @@
+"""Folders of page images."""
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from natsort import natsorted, ns
+from PIL import Image, ImageSequence
+
+from manuscripts import limits
+from manuscripts.descriptions import BookDescription, LocalFile, PageDescription, PageImage
+from manuscripts.errors import Cause, ReadError
+from manuscripts.text import storable
+
+SUFFIXES = {".jpg", ".jpeg", ".jpe", ".png", ".tif", ".tiff", ".jp2", ".j2k", ".jpx", ".jpf", ".webp", ".gif"}
+UNSUPPORTED_SUFFIXES = {".bmp", ".heic", ".avif", ".jxl", ".dng", ".cr2", ".cr3", ".nef", ".psd", ".pdf", ".djvu"}
+SYSTEM_FOLDERS = {"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information"}
+
+
+def entries(folder: Path) -> list[Path]:
+    """In natural order (2 before 10, 1r before 1v), without hidden and system files."""
+    try:
+        found = [path for path in folder.iterdir() if not path.name.startswith(".") and path.name not in SYSTEM_FOLDERS]
+    except OSError as error:
+        raise ReadError(Cause.UNREADABLE, f"the folder cannot be read: {error.strerror}") from error
+    return natsorted(sorted(found), key=lambda path: (path.stem, path.suffix), alg=ns.IGNORECASE)
+
+
+def page_files(listing: list[Path]) -> list[Path]:
+    return [path for path in listing if path.suffix.lower() in SUFFIXES and (path.is_file() or not path.exists())]
+
+
+def stamp_of(path: Path) -> str:
+    status = path.stat()
+    return f"{status.st_size}-{status.st_mtime_ns}"
+
+
+def read_folder(folder: Path, files: list[Path], known: Mapping[str, list[LocalFile]]) -> BookDescription:
+    """`known` holds what the last ingest found at each path, so that unchanged masters are not read again."""
+    if len(files) > limits.PAGES_PER_BOOK:
+        raise ReadError(Cause.TOO_LARGE, f"the book has {len(files):,} pages; the limit is {limits.PAGES_PER_BOOK:,}")
+    pages = []
+    for path in files:
+        frames = _identify(path, known.get(str(path), []))
+        for number, frame in enumerate(frames, 1):
+            label = storable(path.stem) + (f" ({number})" if len(frames) > 1 else "")
+            pages.append(PageDescription(label, (PageImage(file=frame),)))
+    return BookDescription(storable(folder.name), pages)
+
+
+def _identify(path: Path, known: list[LocalFile]) -> list[LocalFile]:
+    try:
+        stamp = stamp_of(path)
+        if known and known[0].stamp == stamp:
+            return known
+        with path.open("rb") as file:
+            whole = LocalFile(str(path), hashlib.file_digest(file, "sha256").hexdigest(), stamp)
+    except OSError:
+        # Fetching it will record why; until then it stays the page that it was.
+        return known or [LocalFile(str(path), f"unread:{storable(path.name)}", "")]
+    return [replace(whole, frame=frame) for frame in list(_page_frames(path)) or [0]]
+
+
+def _page_frames(path: Path) -> Iterator[int]:
+    """The pages of a multi-page TIFF. A pyramid's lower levels and an embedded preview are no pages."""
+    if path.suffix.lower() not in (".tif", ".tiff"):
+        return
+    with suppress(OSError, ValueError, SyntaxError, EOFError, TypeError), Image.open(path, formats=["TIFF"]) as image:
+        first_area = image.width * image.height
+        for number, frame in enumerate(ImageSequence.Iterator(image)):
+            if frame.width * frame.height > first_area / 3:
+                yield number

@@ -1,0 +1,92 @@
+"""Lists of URLs: a text file, or a spreadsheet's CSV."""
+
+import csv
+import io
+import re
+from dataclasses import dataclass
+
+from manuscripts.errors import Cause, ReadError
+from manuscripts.sources.references import is_url
+from manuscripts.text import storable
+
+DELIMITERS = "\t;,"
+HEADINGS = {
+    "url": re.compile(r"(iiif)?(manifest)?(url|uri|link)s?|(iiif)?manifests?|iiif|source"),
+    "record_id": re.compile(r"recordid"),
+    "shelfmark": re.compile(r"shelfmark"),
+}
+
+Row = tuple[int, list[str]]
+
+
+@dataclass(frozen=True)
+class ListEntry:
+    line: int
+    url: str  # not always a valid one: the caller reports those by line
+    record_id: str | None = None
+    shelfmark: str | None = None
+
+
+def read_url_list(content: bytes, spreadsheet: bool) -> list[ListEntry]:
+    try:
+        text = content.decode("utf-8-sig")
+        rows = _table(text, spreadsheet)
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        message = f'line {line} is not UTF-8 text; save a list of URLs as UTF-8 ("CSV UTF-8" in a spreadsheet)'
+        raise ReadError(Cause.UNREADABLE, message) from error
+    except csv.Error as error:
+        raise ReadError(Cause.UNREADABLE, f"this is not a manifest, and not a well-formed CSV file: {error}") from error
+    first = next((number for number, (_, cells) in enumerate(rows) if any(map(is_url, cells))), None)
+    if first is None:
+        raise ReadError(
+            Cause.NOT_IIIF, "this is not a manifest, and it lists no URL that starts with http:// or https://"
+        )
+    # Whatever stands above the header is a title.
+    header = max(range(first), key=lambda number: (len(_columns(rows[number][1])), number), default=None)
+    columns = _columns(rows[header][1]) if header is not None else {}
+    body = rows[header + 1 if header is not None and columns else first :]
+    with_urls = {column for _, cells in body for column, cell in enumerate(cells) if is_url(cell)}
+    if columns.get("url") not in with_urls:
+        if len(with_urls) > 1:
+            raise ReadError(Cause.UNREADABLE, 'several columns hold URLs; head the one to ingest "url"')
+        columns["url"] = with_urls.pop()
+
+    def cell(cells: list[str], name: str) -> str | None:
+        return cells[columns[name]] or None if columns.get(name, len(cells)) < len(cells) else None
+
+    entries = []
+    for line, cells in body:
+        if header is not None and cells == rows[header][1]:
+            continue
+        if columns.keys() > {"url"} and header is not None and any(cells[len(rows[header][1]) :]):
+            raise ReadError(Cause.UNREADABLE, f"line {line} has more cells than the header; quote values with commas")
+        entries.append(ListEntry(line, cell(cells, "url") or "", cell(cells, "record_id"), cell(cells, "shelfmark")))
+    return entries
+
+
+def _columns(cells: list[str]) -> dict[str, int]:
+    names = [re.sub(r"[\W_]", "", cell.lower()) for cell in cells]
+    found = {key: [n for n, name in enumerate(names) if pattern.fullmatch(name)] for key, pattern in HEADINGS.items()}
+    return {key: min(numbers, key=lambda n: "manifest" not in names[n]) for key, numbers in found.items() if numbers}
+
+
+def _rows(text: str, delimiter: str) -> list[Row]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    rows = [(reader.line_num, [storable(cell).strip().strip("\u200b\ufeff") for cell in cells]) for cells in reader]
+    return [
+        (line, cells) for line, cells in rows if any(cells) and not (cells[0].startswith("#") and len(cells[0]) > 1)
+    ]
+
+
+def _table(text: str, spreadsheet: bool) -> list[Row]:
+    """URLs hold commas and semicolons of their own, so a delimiter counts only if a header or every row shows it."""
+    tables = [_rows(text, delimiter) for delimiter in DELIMITERS]
+    for rows in tables:
+        if any(len(cells) > 1 and _columns(cells) and not any(map(is_url, cells)) for _, cells in rows[:20]):
+            return rows
+    for rows in tables if spreadsheet else []:
+        widths = {len(cells) for _, cells in rows if any(map(is_url, cells))}
+        if widths and min(widths) > 1:
+            return rows
+    return [(line, [cell.rstrip(",;") for cell in cells]) for line, cells in tables[0] if "".join(cells).strip(",;")]
