@@ -1,0 +1,1 @@
+"""From a source to stored, analysed and selected pages."""

@@ -1,0 +1,108 @@
+"""Walking from the operator's sources down to their books, through nested, paged and cyclic collections."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Protocol
+
+from manuscripts import limits
+from manuscripts.descriptions import BookDescription
+from manuscripts.errors import Cause, ReadError
+from manuscripts.ingest.lanes import Lanes, Urgency
+from manuscripts.ingest.page_fetcher import LOCAL, lane_of
+from manuscripts.sources.reader import SourceReader
+from manuscripts.sources.references import Reference, named_by_operator
+
+# Paging by nesting goes thousands deep. Below this depth a collection counts as part of its parent.
+COLLECTION_DEPTH = 8
+
+Location = str | Path
+
+
+class Findings(Protocol):
+    """Called from the lanes' threads."""
+
+    def found_book(self, reference: Reference, book: BookDescription) -> None: ...
+
+    def found_collection(self, reference: Reference, label: str) -> int: ...
+
+    def read_well(self, reference: Reference) -> None: ...
+
+    def failed(self, source: str, error: ReadError, reference: Reference | None) -> None: ...
+
+
+class Discovery:
+    def __init__(self, reader: SourceReader, lanes: Lanes, findings: Findings) -> None:
+        self.reader, self.lanes, self.findings = reader, lanes, findings
+        self.references: dict[Location, Reference] = {}
+        self.members: dict[Location, list[Location]] = {}
+        self.within: defaultdict[Location, set[int]] = defaultdict(set)
+        self.met_again: set[Location] = set()
+        self.lock = threading.Lock()
+
+    def start(self, sources: Iterable[str], named_hosts: frozenset[str]) -> None:
+        references = []
+        for source in sources:
+            try:
+                references.append(named_by_operator(source))
+            except ReadError as error:
+                self.findings.failed(source, error, None)
+        trusted = named_hosts.union(*(reference.trusted for reference in references))
+        for reference in references:
+            self.visit(replace(reference, trusted=trusted), top_level=True)
+
+    def visit(self, reference: Reference, top_level: bool = False) -> None:
+        location = reference.location
+        with self.lock:
+            self.within[location].update(reference.collections)
+            if earlier := self.references.get(location):
+                self.met_again.add(location)
+                self.references[location] = replace(
+                    earlier,
+                    record_id=reference.record_id or earlier.record_id,
+                    shelfmark=reference.shelfmark or earlier.shelfmark,
+                )
+                return
+            self.references[location] = reference
+            count = len(self.references)
+        if count <= limits.DOCUMENTS_PER_RUN:
+            lane = LOCAL if isinstance(location, Path) else lane_of(location)
+            self.lanes.submit(lane, Urgency.SOURCE, partial(self._read, reference, top_level))
+        elif count == limits.DOCUMENTS_PER_RUN + 1:
+            message = f"one run reads at most {limits.DOCUMENTS_PER_RUN:,} sources; ingest smaller collections"
+            self.findings.failed(reference.source, ReadError(Cause.TOO_LARGE, message), None)
+
+    def late_facts(self) -> Iterator[Reference]:
+        """A source is read once. When the walk is over, this gives what the other ways to it add."""
+        touched, unsettled = set(self.met_again), list(self.met_again)
+        while unsettled:
+            parent = unsettled.pop()
+            for member in self.members.get(parent, ()):
+                if not self.within[parent] <= self.within[member]:
+                    self.within[member] |= self.within[parent]
+                    touched.add(member)
+                    unsettled.append(member)
+        for location in touched:
+            yield replace(self.references[location], collections=tuple(self.within[location]))
+
+    def _read(self, reference: Reference, top_level: bool) -> None:
+        try:
+            contents = self.reader.read(reference, top_level)
+        except ReadError as error:
+            self.findings.failed(reference.source, error, reference)
+            return
+        self.findings.read_well(reference)
+        for where, fault in contents.faults:
+            self.findings.failed(where, fault, None)
+        if contents.book:
+            self.findings.found_book(reference, contents.book)
+        within = reference.collections
+        if contents.collection_label and not reference.continues and len(within) < COLLECTION_DEPTH:
+            within = (*within, self.findings.found_collection(reference, contents.collection_label))
+        if contents.members:
+            self.members[reference.location] = [member.location for member in contents.members]
+        for member in contents.members:
+            self.visit(replace(member, collections=within))

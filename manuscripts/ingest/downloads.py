@@ -1,0 +1,93 @@
+"""Getting each unfinished page's working image into the catalogue, from where analysis takes it."""
+
+import queue
+from collections import defaultdict, deque
+from contextlib import suppress
+from functools import partial
+from itertools import count
+from typing import NamedTuple
+
+from cropping.boxes import WHOLE
+from manuscripts.errors import ReadError
+from manuscripts.images import WORKING_SIDE, to_jpeg
+from manuscripts.ingest.lanes import Lanes, Urgency
+from manuscripts.ingest.page_fetcher import LOCAL, PageFetcher, lane_of
+from manuscripts.network.gate import Cancelled
+from manuscripts.store import pages
+from manuscripts.store.library import Library
+from manuscripts.store.pages import UnfinishedPage
+from manuscripts.store.records import Book
+
+WORKING_QUALITY = 80
+# Downloads wait when analysis is this far behind, so that covers appear as the run goes.
+MOST_AHEAD = 48
+
+
+class Arrival(NamedTuple):
+    book_id: str
+    page_id: int | None  # None for a book with nothing to fetch
+    error: ReadError | None = None
+
+
+class Downloads:
+    """A page is committed as soon as it is fetched, so a crash loses only the requests in flight."""
+
+    def __init__(self, library: Library, fetcher: PageFetcher, lanes: Lanes) -> None:
+        self.library, self.fetcher, self.lanes = library, fetcher, lanes
+        self.arrivals: queue.Queue[Arrival] = queue.Queue(MOST_AHEAD)
+        self.book_numbers = count()
+
+    def start(self, book: Book, unfinished: list[UnfinishedPage]) -> None:
+        by_lane: defaultdict[str, deque[int]] = defaultdict(deque)
+        for page in unfinished:
+            by_lane[LOCAL if page.has_working_image else lane_of(page.address)].append(page.id)
+        order = next(self.book_numbers)
+        for lane, waiting in by_lane.items():
+            for _ in range(self.lanes.width(lane)):
+                task = partial(self._next_page, book.id, book.trusted_hosts, waiting, lane, order)
+                self.lanes.submit(lane, Urgency.PAGE, task, order)
+        if not unfinished:
+            self.lanes.submit(LOCAL, Urgency.PAGE, partial(self._announce, Arrival(book.id, None)))
+
+    def take(self, most: int) -> list[Arrival]:
+        """What has arrived, after a short wait if nothing has."""
+        taken = []
+        with suppress(queue.Empty):
+            taken.append(self.arrivals.get(timeout=0.05))
+            while len(taken) < most:
+                taken.append(self.arrivals.get_nowait())
+        return taken
+
+    def _next_page(self, book_id: str, trusted: frozenset[str], waiting: deque[int], lane: str, order: int) -> None:
+        try:
+            page_id = waiting.popleft()
+        except IndexError:
+            return
+        error = None
+        try:
+            self._fetch(book_id, page_id, trusted)
+        except ReadError as failure:
+            error = failure
+            with self.library.writing() as connection:
+                pages.save_failure(connection, page_id, error)
+            # Bad pages come in runs. Going on elsewhere keeps one run from passing for a host that shuts us out.
+            waiting.rotate(-round(len(waiting) * 0.38))
+        self._announce(Arrival(book_id, page_id, error))
+        self.lanes.submit(lane, Urgency.PAGE, partial(self._next_page, book_id, trusted, waiting, lane, order), order)
+
+    def _fetch(self, book_id: str, page_id: int, trusted: frozenset[str]) -> None:
+        with self.library.reading() as connection:
+            page = pages.get_page(connection, page_id)
+            if page is None or page.image is None or pages.working_image(connection, page_id):
+                return
+        image, full_size = self.fetcher.fetch(book_id, page.image, WHOLE, WORKING_SIDE, trusted)
+        jpeg = to_jpeg(image, WORKING_QUALITY)
+        with self.library.writing() as connection:
+            pages.save_working_image(connection, page_id, jpeg, image.size)
+            pages.save_full_size(connection, page_id, full_size)
+
+    def _announce(self, arrival: Arrival) -> None:
+        while not self.lanes.closed:
+            with suppress(queue.Full):
+                return self.arrivals.put(arrival, timeout=0.2)
+        raise Cancelled

@@ -1,0 +1,109 @@
+"""What an ingest would take, from its documents alone."""
+
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from manuscripts.descriptions import BookDescription, LocalFile, PageImage
+from manuscripts.errors import ReadError
+from manuscripts.images import WORKING_SIDE
+from manuscripts.ingest.discovery import Discovery
+from manuscripts.ingest.page_fetcher import LOCAL, lane_of, lanes_for
+from manuscripts.network.client import Client
+from manuscripts.selection.options import SelectionOptions
+from manuscripts.sources.reader import SourceReader
+from manuscripts.sources.references import Reference
+from manuscripts.store.intake import page_identities, stored_id
+from manuscripts.store.library import Library
+from manuscripts.store.pages import known_files, stored_identities
+
+# Where these come from is in docs/ingest.md.
+BYTES_PER_PAGE = 45_000
+BYTES_PER_CROP = 200_000
+ANALYSIS_SECONDS = 0.17
+REPLY_SECONDS = 0.5
+
+
+@dataclass
+class HostForecast:
+    books: int = 0
+    pages: int = 0
+    new_pages: int = 0
+    requests: int = 0
+    bytes: int = 0
+    seconds: float = 0
+
+
+def requests_for(image: PageImage) -> int:
+    """Two where info.json has to be read first."""
+    told_enough = image.declared_size and max(image.declared_size) >= WORKING_SIDE and not image.region
+    return 2 if image.service and (image.service.level == 0 or not told_enough) else 1
+
+
+class Forecast:
+    def __init__(self, client: Client, library: Library | None) -> None:
+        self.client, self.library = client, library
+        self.hosts: defaultdict[str, HostForecast] = defaultdict(HostForecast)
+        self.books = self.failures = 0
+        self.lock = threading.Lock()
+
+    @property
+    def seconds(self) -> float:
+        """Hosts are asked side by side, but all pages pass through one model."""
+        analysis = sum(host.new_pages for host in self.hosts.values()) * ANALYSIS_SECONDS
+        return max([analysis, *(host.seconds for host in self.hosts.values())])
+
+    def make(self, sources: Iterable[str], named_hosts: frozenset[str]) -> None:
+        lanes = lanes_for(self.client)
+        try:
+            Discovery(SourceReader(self.client, self._known_files), lanes, self).start(sources, named_hosts)
+            while lanes.busy():
+                time.sleep(0.02)
+        finally:
+            lanes.close()
+        for name, host in self.hosts.items():
+            limits = self.client.manners.limits(name)
+            pace = 0 if name == LOCAL else max(limits.interval, REPLY_SECONDS / limits.connections)
+            host.seconds = max(host.requests * pace, host.new_pages * ANALYSIS_SECONDS)
+
+    def _known_files(self, source: str) -> dict[str, list[LocalFile]]:
+        if self.library is None:
+            return {}
+        with self.library.reading() as connection:
+            return known_files(connection, source)
+
+    def _already_fetched(self, reference: Reference, book: BookDescription) -> set[tuple[str, int]]:
+        if self.library is None:
+            return set()
+        with self.library.reading() as connection:
+            return stored_identities(connection, stored_id(connection, reference.source, book) or "")
+
+    def found_book(self, reference: Reference, book: BookDescription) -> None:
+        fetched = self._already_fetched(reference, book)
+        by_host = defaultdict(list)
+        for page, identity in zip(book.pages, page_identities(book.pages), strict=True):
+            if image := page.main_image:
+                by_host[lane_of(image.address)].append((image, identity in fetched))
+        with self.lock:
+            self.books += 1
+            for name, images in by_host.items():
+                new = [image for image, is_fetched in images if not is_fetched]
+                crops = min(len(new), SelectionOptions().count)
+                host = self.hosts[name]
+                host.books += 1
+                host.pages += len(images)
+                host.new_pages += len(new)
+                host.requests += 0 if name == LOCAL else sum(map(requests_for, new)) + 2 * crops
+                host.bytes += len(new) * BYTES_PER_PAGE + crops * BYTES_PER_CROP
+
+    def found_collection(self, reference: Reference, label: str) -> int:
+        return 0
+
+    def read_well(self, reference: Reference) -> None:
+        """A dry run leaves recorded failures as they are."""
+
+    def failed(self, source: str, error: ReadError, reference: Reference | None) -> None:
+        self.failures += 1
+        self.client.notify(f"{source}: {error}")

@@ -1,0 +1,63 @@
+"""A queue and a few threads for each host, so that a slow host holds up only itself."""
+
+import heapq
+import threading
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from enum import IntEnum
+from itertools import count
+
+from manuscripts.network.gate import Cancelled
+
+Task = Callable[[], None]
+
+
+class Urgency(IntEnum):
+    """Finishing a book comes before starting another."""
+
+    CROP = 0
+    PAGE = 1
+    SOURCE = 2
+
+
+class Lanes:
+    def __init__(self, width: Callable[[str], int]) -> None:
+        self.width = width
+        self.waiting: defaultdict[str, list[tuple[Urgency, int, int, Task]]] = defaultdict(list)
+        self.threads: Counter[str] = Counter()
+        self.tickets = count()
+        self.lock = threading.Lock()
+        self.closed = False
+        self.error: BaseException | None = None
+
+    def submit(self, lane: str, urgency: Urgency, task: Task, order: int = 0) -> None:
+        with self.lock:
+            heapq.heappush(self.waiting[lane], (urgency, order, next(self.tickets), task))
+            if self.threads[lane] < self.width(lane):
+                self.threads[lane] += 1
+                # Daemons: Ctrl-C must not wait for a server. What they have finished is already stored.
+                threading.Thread(target=self._work, args=(lane,), daemon=True).start()
+
+    def busy(self) -> bool:
+        """Whether any task is left. Raises what a task has raised."""
+        with self.lock:
+            if self.error:
+                raise self.error
+            return self.threads.total() > 0
+
+    def close(self) -> None:
+        self.closed = True
+
+    def _work(self, lane: str) -> None:
+        while True:
+            with self.lock:
+                if self.closed or self.error or not self.waiting[lane]:
+                    self.threads[lane] -= 1
+                    return
+                *_, task = heapq.heappop(self.waiting[lane])
+            try:
+                task()
+            except Cancelled:
+                pass
+            except BaseException as error:
+                self.error = self.error or error

@@ -1,0 +1,129 @@
+"""The jobs that run the pipeline: ingest, retry, rescore and relink."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from cropping.boxes import WHOLE
+from manuscripts.descriptions import BookDescription, LocalFile
+from manuscripts.errors import FrontispieceError, ReadError
+from manuscripts.images import WORKING_SIDE
+from manuscripts.ingest.discovery import Discovery
+from manuscripts.ingest.pipeline import Pipeline
+from manuscripts.ingest.tally import Tally
+from manuscripts.sources.reader import SourceReader
+from manuscripts.sources.references import Reference, named_by_operator
+from manuscripts.store import failures
+from manuscripts.store.books import book_from
+from manuscripts.store.collections import save_collection
+from manuscripts.store.intake import add_operators_facts, save_book
+from manuscripts.store.pages import known_files
+from manuscripts.store.records import Book
+
+Watch = Callable[[Tally], None]
+
+
+class Intake:
+    """Stores what discovery finds, and passes the books on to the pipeline."""
+
+    def __init__(self, pipeline: Pipeline) -> None:
+        self.pipeline, self.library = pipeline, pipeline.library
+        self.reader = SourceReader(pipeline.client, self._known_files)
+        self.discovery = Discovery(self.reader, pipeline.lanes, self)
+        self.book_ids: dict[str | Path, str] = {}
+
+    def _known_files(self, source: str) -> dict[str, list[LocalFile]]:
+        with self.library.reading() as connection:
+            return known_files(connection, source)
+
+    def found_book(self, reference: Reference, book: BookDescription) -> None:
+        with self.library.writing() as connection:
+            book_id = self.book_ids[reference.location] = save_book(connection, reference, book)
+        self.pipeline.add_book(book_id)
+
+    def found_collection(self, reference: Reference, label: str) -> int:
+        with self.library.writing() as connection:
+            return save_collection(connection, reference.source, label)
+
+    def read_well(self, reference: Reference) -> None:
+        with self.library.writing() as connection:
+            failures.forget_source_failures(connection, reference.source)
+
+    def failed(self, source: str, error: ReadError, reference: Reference | None) -> None:
+        self.pipeline.tally.add(error.cause, failed_sources=1)
+        self.pipeline.client.notify(f"{source}: {error}")
+        if reference:
+            with self.library.writing() as connection:
+                failures.save_source_failure(connection, reference, error)
+
+    def finish(self, watch: Watch) -> Tally:
+        tally = self.pipeline.run(watch)
+        with self.library.writing() as connection:
+            for reference in self.discovery.late_facts():
+                if book_id := self.book_ids.get(reference.location):
+                    add_operators_facts(connection, book_id, reference)
+        return tally
+
+
+def ingest(pipeline: Pipeline, sources: Iterable[str], named_hosts: frozenset[str], watch: Watch) -> Tally:
+    intake = Intake(pipeline)
+    intake.discovery.start(sources, named_hosts)
+    return intake.finish(watch)
+
+
+def retry(pipeline: Pipeline, only: list[Book], named_hosts: frozenset[str], watch: Watch) -> Tally:
+    """Redo what failed or was left unfinished: in the books named, or everywhere."""
+    intake = Intake(pipeline)
+    with pipeline.library.reading() as connection:
+        book_ids = [book.id for book in only] or failures.unfinished_books(connection)
+        sources = [
+            one for one in failures.failed_sources(connection) if not only or one.source in {b.source for b in only}
+        ]
+    for reference in sources:
+        intake.discovery.visit(replace(reference, trusted=reference.trusted | named_hosts), top_level=True)
+    # Sources first: a book that is read again may have other pages.
+    pipeline.drain(watch)
+    for book_id in book_ids:
+        with pipeline.library.writing() as connection:
+            add_operators_facts(connection, book_id, Reference("", named_hosts))
+        pipeline.add_book(book_id)
+    return intake.finish(watch)
+
+
+def rescore(pipeline: Pipeline, book_ids: Iterable[str], watch: Watch) -> Tally:
+    """Analyse again, from their stored images, the pages that another model has scored."""
+    for book_id in book_ids:
+        pipeline.add_book(book_id, fetch=False)
+    return pipeline.run(watch)
+
+
+def relink(pipeline: Pipeline, book: Book, source: str, named_hosts: frozenset[str], watch: Watch) -> Tally:
+    """Move a book to a new source. Nothing changes unless that source can be read and gives an image."""
+    try:
+        reference = named_by_operator(source)
+        reference = replace(reference, trusted=reference.trusted | named_hosts)
+        described = SourceReader(pipeline.client).read(reference).book
+        if described is None:
+            raise FrontispieceError(f"{source} is a collection or a list. A book moves to one manifest or folder.")
+        _probe(pipeline, book, reference, described)
+    except ReadError as error:
+        raise FrontispieceError(f"{source}: {error}. The book is unchanged.") from error
+    with pipeline.library.writing() as connection:
+        if (other := book_from(connection, reference.source)) and other.id != book.id:
+            raise FrontispieceError(f"{source} is already the source of book {other.id}. Remove that book first.")
+        save_book(connection, reference, described, into=book.id)
+    pipeline.add_book(book.id)
+    return pipeline.run(watch)
+
+
+def _probe(pipeline: Pipeline, book: Book, reference: Reference, described: BookDescription) -> None:
+    images = [image for page in described.pages if (image := page.main_image)]
+    if not images:
+        raise FrontispieceError(f"{reference.source} has no page images. The book is unchanged.")
+    for image in (images[len(images) // 2], images[0]):
+        try:
+            pipeline.downloads.fetcher.fetch(book.id, image, WHOLE, WORKING_SIDE, reference.trusted)
+            return
+        except ReadError as error:
+            failure = error
+    raise failure

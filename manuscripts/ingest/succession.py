@@ -1,0 +1,55 @@
+"""Following a curator's page when its image gets a new address, or its file is saved again."""
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+from scipy import ndimage
+from sqlalchemy import Connection
+
+from manuscripts.images import decode
+from manuscripts.selection.choose import similarity
+from manuscripts.store.decisions import decisions_on, pages_ever_decided
+from manuscripts.store.pages import departed_pages, hand_over, pages_of, working_image
+from manuscripts.store.records import Page
+
+SAME_SCAN = 0.9  # correlation of fine detail
+SAME_LEAF = 0.85  # similarity of embeddings, which needs the same label as well
+SHORTLIST = 20
+
+
+def follow_decided_pages(connection: Connection, book_id: str) -> None:
+    """Each decided page that left the source takes over the new page that shows the same thing, if one does."""
+    departed = departed_pages(connection, decisions_on(connection, book_id).pages)
+    if not departed:
+        return
+    taken = pages_ever_decided(connection, book_id)
+    current = pages_of(connection, book_id)
+    for page in departed:
+        newcomers = [other for other in current if other.id > page.id and other.id not in taken]
+        if successor := _successor(connection, page, newcomers):
+            hand_over(connection, successor.id, page.id)
+            taken.add(successor.id)
+
+
+def _successor(connection: Connection, page: Page, newcomers: list[Page]) -> Page | None:
+    namesakes = [other for other in newcomers if page.label and other.label == page.label]
+    if page.analysis is None:
+        return namesakes[0] if len(namesakes) == 1 else None
+    likeness = {other.id: similarity(page.analysis, other.analysis) for other in newcomers if other.analysis}
+    shortlist = sorted((other for other in newcomers if other.id in likeness), key=lambda other: -likeness[other.id])
+    detail = _detail(connection, page)
+    matches = {other.id: float(detail @ _detail(connection, other)) for other in shortlist[:SHORTLIST]}
+    if same_scan := [other for other in shortlist[:SHORTLIST] if matches[other.id] >= SAME_SCAN]:
+        return max(same_scan, key=lambda other: (round(matches[other.id], 2), other.label == page.label))
+    # A new photograph of the leaf. Labels are often mere positions, so it must also be the most alike of all.
+    if len(namesakes) == 1 and shortlist[:1] == namesakes and likeness[namesakes[0].id] >= SAME_LEAF:
+        return namesakes[0]
+    return None
+
+
+def _detail(connection: Connection, page: Page) -> NDArray[np.float32]:
+    image = decode(working_image(connection, page.id) or b"", 256).convert("L").resize((64, 64), Image.Resampling.BOX)
+    grey = np.asarray(image, dtype=np.float32)
+    # The rim is left out: the edges of the leaf look the same all through a book.
+    detail: NDArray[np.float32] = (grey - ndimage.uniform_filter(grey, 7))[8:-8, 8:-8].ravel()
+    return detail / np.float32(np.linalg.norm(detail) + 1e-6)

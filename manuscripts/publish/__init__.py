@@ -1,0 +1,1 @@
+"""What leaves the library: exports and thumbnails."""

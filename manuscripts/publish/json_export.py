@@ -1,0 +1,76 @@
+"""The staff's view of the library: every book and page, hidden or not."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+from sqlalchemy import Connection
+
+from manuscripts.publish.links import canvas_target, image_region_url
+from manuscripts.selection.scoring import METHODS
+from manuscripts.store.books import book_ids, get_books, progress_of
+from manuscripts.store.collections import list_collections
+from manuscripts.store.decisions import Decisions, decisions_on
+from manuscripts.store.pages import departed_pages, pages_of
+from manuscripts.store.records import Book, Page
+from manuscripts.store.selections import chosen_pages
+
+
+def page_record(page: Page, method: str, decided: Decisions) -> dict[str, Any]:
+    analysis = page.analysis
+    return {
+        "id": page.id,
+        "index": page.index,
+        "label": page.label,
+        "status": page.status,
+        "kind": analysis and analysis.kind,
+        "score": analysis and round(METHODS[method](analysis.parts), 6),
+        "score_parts": analysis and asdict(analysis.parts),
+        "crop": analysis and analysis.crop,
+        "crop_on_canvas": analysis and canvas_target(page, analysis.crop),
+        "crop_url": analysis and image_region_url(page, analysis.crop),
+        "regions": [asdict(region) for region in analysis.regions] if analysis else [],
+        "model_version": analysis and analysis.model_version,
+        "pinned": page.id == decided.pinned,
+        "excluded": page.id in decided.excluded,
+        "failure": {"cause": page.failure_cause, "message": page.failure} if page.failure else None,
+    }
+
+
+def book_record(connection: Connection, book: Book) -> dict[str, Any]:
+    chosen, decided = chosen_pages(connection, [book.id])[book.id], decisions_on(connection, book.id)
+    return {
+        "id": book.id,
+        "source": book.source,
+        "label": book.label,
+        "record_id": book.record_id,
+        "shelfmark": book.shelfmark,
+        "hidden": book.hidden,
+        "access_controlled": book.access_controlled,
+        "complete": progress_of(connection, book.id).complete,
+        "collections": [{"id": one.id, "label": one.label} for one in list_collections(connection, holding=book.id)],
+        **asdict(book.about),
+        "selection": asdict(book.options),
+        "representative": [page.index for page in chosen],
+        "awaiting_display_crop": [page.index for page in chosen if not page.sharp],
+        "departed_pages": [
+            {
+                "id": page.id,
+                "label": page.label,
+                "pinned": page.id == decided.pinned,
+                "excluded": page.id in decided.excluded,
+            }
+            for page in departed_pages(connection, decided.pages)
+        ],
+        "pages": [page_record(page, book.options.method, decided) for page in pages_of(connection, book.id)],
+    }
+
+
+def json_export(connection: Connection) -> Iterator[str]:
+    """In pieces, a book at a time."""
+    yield '{"books": ['
+    for number, book_id in enumerate(book_ids(connection)):
+        [book] = get_books(connection, [book_id])
+        yield ("," if number else "") + "\n" + json.dumps(book_record(connection, book), ensure_ascii=False)
+    yield "\n]}\n"

@@ -1,0 +1,1 @@
+"""Choosing a book's pages from stored analyses: no model, no network."""

@@ -1,0 +1,1 @@
+"""The catalogue: every line of SQL is here."""

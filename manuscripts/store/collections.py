@@ -1,0 +1,43 @@
+"""Collections. A book belongs to every collection that it was reached through."""
+
+from collections.abc import Iterable
+
+from sqlalchemy import Connection, func, select
+
+from manuscripts.errors import FrontispieceError
+from manuscripts.store.books import BookFilter
+from manuscripts.store.library import put
+from manuscripts.store.records import Collection
+from manuscripts.store.schema import books, collection_books, collections
+
+
+def save_collection(connection: Connection, source: str, label: str) -> int:
+    if not connection.execute(collections.update().where(collections.c.source == source).values(label=label)).rowcount:
+        connection.execute(collections.insert().values(source=source, label=label))
+    return int(connection.scalars(select(collections.c.id).where(collections.c.source == source)).one())
+
+
+def add_to_collections(connection: Connection, book_id: str, collection_ids: Iterable[int]) -> None:
+    for collection_id in collection_ids:
+        put(connection, collection_books, collection_id=collection_id, book_id=book_id)
+
+
+def list_collections(connection: Connection, on_shelf: bool = False, holding: str | None = None) -> list[Collection]:
+    """Those with at least one book; `on_shelf` counts only the books that patrons see."""
+    query = (
+        select(collections.c.id, collections.c.source, collections.c.label, func.count())
+        .select_from(collections.join(collection_books).join(books))
+        .where(*BookFilter(on_shelf=on_shelf).conditions(), *([books.c.id == holding] if holding else []))
+        .group_by(collections.c.id)
+        .order_by(collections.c.label, collections.c.id)
+    )
+    return [Collection(*row) for row in connection.execute(query)]
+
+
+def find_collection(connection: Connection, name: str) -> Collection:
+    every = list_collections(connection)
+    found = [one for one in every if name == str(one.id)] or [one for one in every if name in (one.label, one.source)]
+    if len(found) != 1:
+        problem = f"{len(found)} collections are" if found else "No collection is"
+        raise FrontispieceError(f"{problem} called {name!r}. `frontispiece list --collections` shows their ids.")
+    return found[0]

@@ -1,0 +1,150 @@
+"""The first schema."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "books",
+        sa.Column("id", sa.String(length=16), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("manifest_id", sa.Text(), nullable=True),
+        sa.Column("fingerprint", sa.String(length=64), nullable=False),
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.Column("sort_label", sa.Text(), nullable=False),
+        sa.Column("search_text", sa.Text(), nullable=False),
+        sa.Column("about", sa.JSON(), nullable=False),
+        sa.Column("record_id", sa.Text(), nullable=True),
+        sa.Column("shelfmark", sa.Text(), nullable=True),
+        sa.Column("access_controlled", sa.Boolean(), nullable=False),
+        sa.Column("trusted_hosts", sa.JSON(), nullable=False),
+        sa.Column("selection_options", sa.JSON(), nullable=False),
+        sa.Column("added_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_books")),
+        sa.UniqueConstraint("source", name=op.f("uq_books_source")),
+    )
+    op.create_index(op.f("ix_books_fingerprint"), "books", ["fingerprint"], unique=False)
+    op.create_index(op.f("ix_books_record_id"), "books", ["record_id"], unique=False)
+    op.create_index(op.f("ix_books_shelfmark"), "books", ["shelfmark"], unique=False)
+    op.create_index(op.f("ix_books_sort_label"), "books", ["sort_label"], unique=False)
+    op.create_table(
+        "collections",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_collections")),
+        sa.UniqueConstraint("source", name=op.f("uq_collections_source")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "source_failures",
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("reference", sa.JSON(), nullable=False),
+        sa.Column("cause", sa.String(length=32), nullable=False),
+        sa.Column("failure", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("source", name=op.f("pk_source_failures")),
+    )
+    op.create_table(
+        "collection_books",
+        sa.Column("collection_id", sa.Integer(), nullable=False),
+        sa.Column("book_id", sa.String(length=16), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["book_id"], ["books.id"], name=op.f("fk_collection_books_book_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["collection_id"], ["collections.id"], name=op.f("fk_collection_books_collection_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("collection_id", "book_id", name=op.f("pk_collection_books")),
+    )
+    op.create_index(op.f("ix_collection_books_book_id"), "collection_books", ["book_id"], unique=False)
+    op.create_table(
+        "pages",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("book_id", sa.String(length=16), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=True),
+        sa.Column("image_key", sa.String(length=64), nullable=False),
+        sa.Column("occurrence", sa.Integer(), nullable=False),
+        sa.Column("label", sa.Text(), nullable=True),
+        sa.Column("canvas_id", sa.Text(), nullable=True),
+        sa.Column("canvas_size", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("image", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("full_size", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("status", sa.String(length=16), nullable=False),
+        sa.Column("failure_cause", sa.String(length=32), nullable=True),
+        sa.Column("failure", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(["book_id"], ["books.id"], name=op.f("fk_pages_book_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_pages")),
+        sa.UniqueConstraint("book_id", "image_key", "occurrence", name=op.f("uq_pages_book_id_image_key_occurrence")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_pages_book_id_position"), "pages", ["book_id", "position"], unique=False)
+    op.create_table(
+        "analyses",
+        sa.Column("page_id", sa.Integer(), nullable=False),
+        sa.Column("model_version", sa.String(length=32), nullable=False),
+        sa.Column("kind", sa.String(length=16), nullable=False),
+        sa.Column("crop", sa.JSON(), nullable=False),
+        sa.Column("regions", sa.JSON(), nullable=False),
+        sa.Column("parts", sa.JSON(), nullable=False),
+        sa.Column("embedding", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["page_id"], ["pages.id"], name=op.f("fk_analyses_page_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("page_id", name=op.f("pk_analyses")),
+    )
+    op.create_table(
+        "crops",
+        sa.Column("page_id", sa.Integer(), nullable=False),
+        sa.Column("box", sa.String(length=40), nullable=False),
+        sa.Column("failure_cause", sa.String(length=32), nullable=True),
+        sa.Column("failure", sa.Text(), nullable=True),
+        sa.Column("jpeg", sa.LargeBinary(), nullable=True),
+        sa.ForeignKeyConstraint(["page_id"], ["pages.id"], name=op.f("fk_crops_page_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("page_id", name=op.f("pk_crops")),
+    )
+    op.create_table(
+        "decisions",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("book_id", sa.String(length=16), nullable=False),
+        sa.Column("page_id", sa.Integer(), nullable=True),
+        sa.Column("action", sa.String(length=16), nullable=False),
+        sa.Column("made_by", sa.Text(), nullable=False),
+        sa.Column("made_at", sa.DateTime(), nullable=False),
+        sa.Column("withdrawn_by", sa.Text(), nullable=True),
+        sa.Column("withdrawn_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(["book_id"], ["books.id"], name=op.f("fk_decisions_book_id"), ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["page_id"], ["pages.id"], name=op.f("fk_decisions_page_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_decisions")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_decisions_book_id"), "decisions", ["book_id"], unique=False)
+    op.create_index(op.f("ix_decisions_page_id"), "decisions", ["page_id"], unique=False)
+    op.create_table(
+        "maps",
+        sa.Column("page_id", sa.Integer(), nullable=False),
+        sa.Column("png", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["page_id"], ["pages.id"], name=op.f("fk_maps_page_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("page_id", name=op.f("pk_maps")),
+    )
+    op.create_table(
+        "selections",
+        sa.Column("book_id", sa.String(length=16), nullable=False),
+        sa.Column("rank", sa.Integer(), nullable=False),
+        sa.Column("page_id", sa.Integer(), nullable=False),
+        sa.Column("box", sa.String(length=40), nullable=False),
+        sa.ForeignKeyConstraint(["book_id"], ["books.id"], name=op.f("fk_selections_book_id"), ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["page_id"], ["pages.id"], name=op.f("fk_selections_page_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("book_id", "rank", name=op.f("pk_selections")),
+    )
+    op.create_index(op.f("ix_selections_page_id"), "selections", ["page_id"], unique=False)
+    op.create_table(
+        "working_images",
+        sa.Column("page_id", sa.Integer(), nullable=False),
+        sa.Column("width", sa.Integer(), nullable=False),
+        sa.Column("height", sa.Integer(), nullable=False),
+        sa.Column("jpeg", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["page_id"], ["pages.id"], name=op.f("fk_working_images_page_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("page_id", name=op.f("pk_working_images")),
+    )
