@@ -1,0 +1,44 @@
+"""The `frontispiece` command."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+from app.commands import browse, curate, images, ingest, model, publish, rank, status
+from app.workspace import library_option
+from manuscripts.errors import FrontispieceError
+from saliency.errors import ModelError
+
+
+class Commands(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            return super().invoke(context)
+        except (FrontispieceError, ModelError) as error:
+            raise click.ClickException(str(error)) from error
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise click.ClickException(f"{error.strerror or error}: {error.filename or ''}".rstrip(": ")) from error
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="frontispiece")
+@library_option
+@click.pass_context
+def main(context: click.Context, library: Path | None) -> None:
+    """Choose and crop the pages that show what a digitised book is.
+
+    \b
+    frontispiece ingest https://example.org/iiif/book/manifest.json
+    frontispiece serve
+    """
+    context.obj = library or Path(os.environ.get("FRONTISPIECE_LIBRARY") or "library")
+
+
+for module in (browse, curate, images, ingest, model, publish, rank, status):
+    for command in vars(module).values():
+        if isinstance(command, click.Command):
+            main.add_command(command)

@@ -1,0 +1,107 @@
+"""Looking through the library."""
+
+from dataclasses import asdict
+
+import click
+
+from app.terminal import emit_json, notify, print_table
+from app.workspace import Workspace, with_workspace
+
+
+@click.command("list")
+@click.option(
+    "--search", default="", metavar="WORDS", help="Only books whose description, record id or shelfmark has these."
+)
+@click.option("--collection", metavar="NAME", help="Only the books of this collection: its id, label or source.")
+@click.option("--collections", "show_collections", is_flag=True, help="List the collections instead.")
+@click.option("--json", "as_json", is_flag=True, help="Print the rows as JSON.")
+@with_workspace()
+def list_books(
+    workspace: Workspace, search: str, collection: str | None, show_collections: bool, as_json: bool
+) -> None:
+    """List the books, with their ids.
+
+    \b
+    frontispiece list --search herbal
+    """
+    from manuscripts.store.books import BookFilter, book_ids, get_books, progress_of
+    from manuscripts.store.collections import find_collection, list_collections
+    from manuscripts.store.selections import chosen_pages
+
+    with workspace.library().reading() as connection:
+        rows = [asdict(one) for one in list_collections(connection)] if show_collections else []
+        wanted = BookFilter(search, find_collection(connection, collection).id if collection else None)
+        for book_id in [] if show_collections else book_ids(connection, wanted):
+            [book], pages = get_books(connection, [book_id]), progress_of(connection, book_id)
+            chosen = chosen_pages(connection, [book_id])[book_id]
+            states = ["hidden"] * book.hidden + [f"partly scored ({pages.scored} of {pages.total})"] * (
+                not pages.complete
+            )
+            ties = {"record_id": book.record_id, "shelfmark": book.shelfmark}
+            cover = chosen[0].index + 1 if chosen else None
+            rows.append(
+                {
+                    "id": book.id,
+                    "pages": pages.total,
+                    "cover": cover,
+                    **ties,
+                    "state": ", ".join(states),
+                    "label": book.label,
+                }
+            )
+    if as_json:
+        emit_json(rows)
+    elif rows:
+        used = [name for name in rows[0] if any(row[name] for row in rows)]
+        print_table(used, [[row[name] for name in used] for row in rows])
+    else:
+        notify(
+            "Nothing matches." if search or show_collections else "No books yet. Add some with `frontispiece ingest`."
+        )
+
+
+@click.command()
+@click.argument("name", metavar="BOOK")
+@click.option("--pages", "every_page", is_flag=True, help="List every page, not only the representative ones.")
+@click.option("--json", "as_json", is_flag=True, help="Print the book as `export --format json` does.")
+@with_workspace()
+def show(workspace: Workspace, name: str, every_page: bool, as_json: bool) -> None:
+    """Show a book's description and its representative pages.
+
+    \b
+    frontispiece show "MS 12" --pages
+    """
+    from manuscripts.publish.json_export import book_record
+    from manuscripts.store.books import find_book, progress_of
+    from manuscripts.text import without_markup
+
+    with workspace.library().reading() as connection:
+        book = find_book(connection, name)
+        record, progress = book_record(connection, book), progress_of(connection, book.id)
+    if as_json:
+        return emit_json(record)
+    credit = [book.about.required_statement] if book.about.required_statement else []
+    facts = [
+        ("Id", book.id),
+        ("Record id", book.record_id),
+        ("Shelfmark", book.shelfmark),
+        ("Source", book.source),
+        ("Pages", f"{progress.scored} of {progress.total} scored{'' if progress.complete else ' (partly scored)'}"),
+        ("Hidden", book.hidden and "yes; `frontispiece release` shows it"),
+        ("Rights", book.about.rights),
+        *((entry["label"], without_markup(entry["value"])) for entry in credit + book.about.metadata),
+        *(("Decision waiting", f"its page {page['label']!r} has left the source") for page in record["departed_pages"]),
+    ]
+    click.echo("\n".join([book.label, *(f"  {label}: {value}" for label, value in facts if value), ""]))
+    chosen, pages = record["representative"], record["pages"]
+    noted = [page for page in pages if page["index"] not in chosen and (page["excluded"] or page["failure"])]
+    rows = []
+    for page in pages if every_page else [pages[index] for index in chosen] + noted:
+        place = chosen.index(page["index"]) + 1 if page["index"] in chosen else None
+        notes = [flag for flag in ("pinned", "excluded") if page[flag]] + [
+            page["failure"] and page["failure"]["message"]
+        ]
+        score = None if page["score"] is None else f"{page['score']:.3f}"
+        row = page["index"] + 1, page["label"], "cover" if place == 1 else place, page["kind"] or page["status"], score
+        rows.append((*row, "; ".join(filter(None, notes))))
+    return print_table(("page", "label", "chosen", "kind", "score", "note"), rows)

@@ -1,0 +1,160 @@
+"""Bringing books in."""
+
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import click
+
+from app.terminal import notify, print_table, progress
+from app.workspace import MODEL_SETTINGS, NETWORK_SETTINGS, Workspace, allow_host_option, hostnames, with_workspace
+
+if TYPE_CHECKING:
+    from manuscripts.ingest.pipeline import Pipeline
+    from manuscripts.ingest.runs import Watch
+    from manuscripts.ingest.tally import Tally
+
+
+def open_pipeline(workspace: Workspace, create: bool = False) -> "Pipeline":
+    from manuscripts.ingest.pipeline import Pipeline
+
+    model = workspace.model()
+    model.fetch_trunk()
+    return Pipeline(workspace.library(create), workspace.client(notify), model)
+
+
+def run_and_report(job: Callable[["Watch"], "Tally"]) -> None:
+    from manuscripts.text import counted
+
+    try:
+        with progress() as watch:
+            tally = job(watch)
+    except KeyboardInterrupt:
+        notify("Stopped. Finished pages are kept: run the same command to carry on.")
+        sys.exit(1)
+    no_image = f", {tally.no_image:,} without an image" if tally.no_image else ""
+    click.echo(
+        f"{counted(tally.books, 'book')}: {counted(tally.scored, 'page')} scored, "
+        f"{tally.unchanged:,} unchanged, {tally.failed_pages:,} failed{no_image}."
+    )
+    if tally.held_back:
+        click.echo(
+            f"Hidden until `frontispiece release`, as the source restricts access: {counted(tally.held_back, 'book')}."
+        )
+    if tally.failed_sources:
+        click.echo(f"{counted(tally.failed_sources, 'source')} could not be read.")
+    if tally.failed_crops:
+        click.echo(
+            f"{counted(tally.failed_crops, 'crop')} could not be fetched at display size; smaller ones stand in."
+        )
+    if tally.causes:
+        causes = ", ".join(f"{cause} ({count:,})" for cause, count in tally.causes.most_common())
+        notify(f"Failures: {causes}. `frontispiece status` lists them, and `frontispiece retry` tries again.")
+        sys.exit(1)
+
+
+def print_forecast(workspace: Workspace, sources: tuple[str, ...], named_hosts: frozenset[str]) -> None:
+    from datetime import timedelta
+
+    from rich.filesize import decimal
+
+    from manuscripts.ingest.forecast import Forecast
+    from manuscripts.store.library import CATALOGUE_FILE
+    from manuscripts.text import counted
+
+    workspace.folder.mkdir(parents=True, exist_ok=True)  # Hosts are paced through lock files there.
+    library = workspace.library() if (workspace.folder / CATALOGUE_FILE).exists() else None
+    forecast = Forecast(workspace.client(notify), library)
+    forecast.make(sources, named_hosts)
+
+    def clock(seconds: float) -> timedelta:
+        return timedelta(seconds=round(seconds))
+
+    hosts = sorted(forecast.hosts.items())
+    rows = [(name, h.books, h.pages, h.new_pages, h.requests, decimal(h.bytes), clock(h.seconds)) for name, h in hosts]
+    print_table(("host", "books", "pages", "to fetch", "requests", "disk space", "time"), rows)
+    pages, space = sum(host.new_pages for _, host in hosts), sum(host.bytes for _, host in hosts)
+    click.echo(
+        f"{counted(forecast.books, 'book')}, {counted(pages, 'page')} to fetch: about {decimal(space)} of disk space "
+        f"and {clock(forecast.seconds)} (h:mm:ss). Nothing was stored."
+    )
+    sys.exit(1 if forecast.failures else 0)
+
+
+@click.command()
+@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
+@click.option("--dry-run", is_flag=True, help="Read the manifests only, and say what the run would take.")
+@allow_host_option
+@with_workspace(*NETWORK_SETTINGS, *MODEL_SETTINGS)
+def ingest(workspace: Workspace, sources: tuple[str, ...], dry_run: bool, allow_host: tuple[str, ...]) -> None:
+    """Fetch and score books, and choose their covers.
+
+    A SOURCE is a IIIF manifest or collection (URL or file), a folder of page images, a folder of such
+    folders, or a list of URLs. Run it again to carry on, or to take in what has changed.
+
+    \b
+    frontispiece ingest https://example.org/iiif/book/manifest.json scans/
+    """
+    from manuscripts.ingest import runs
+
+    if dry_run:
+        print_forecast(workspace, sources, hostnames(allow_host))
+    pipeline = open_pipeline(workspace, create=True)
+    run_and_report(lambda watch: runs.ingest(pipeline, sources, hostnames(allow_host), watch))
+
+
+@click.command()
+@click.argument("names", metavar="[BOOK]...", nargs=-1)
+@allow_host_option
+@with_workspace(*NETWORK_SETTINGS, *MODEL_SETTINGS)
+def retry(workspace: Workspace, names: tuple[str, ...], allow_host: tuple[str, ...]) -> None:
+    """Try again what failed or was left unfinished.
+
+    \b
+    frontispiece retry
+    """
+    from manuscripts.ingest import runs
+    from manuscripts.store.books import find_book
+
+    pipeline = open_pipeline(workspace)
+    with pipeline.library.reading() as connection:
+        books = [find_book(connection, name) for name in names]
+    run_and_report(lambda watch: runs.retry(pipeline, books, hostnames(allow_host), watch))
+
+
+@click.command()
+@click.argument("names", metavar="[BOOK]...", nargs=-1)
+@with_workspace(*MODEL_SETTINGS)
+def rescore(workspace: Workspace, names: tuple[str, ...]) -> None:
+    """Score again, from stored images, the pages that another model scored.
+
+    \b
+    frontispiece rescore --model-dir runs/ours
+    """
+    from manuscripts.ingest import runs
+    from manuscripts.store.books import book_ids, find_book
+
+    pipeline = open_pipeline(workspace)
+    with pipeline.library.reading() as connection:
+        ids = [find_book(connection, name).id for name in names] or book_ids(connection)
+    run_and_report(lambda watch: runs.rescore(pipeline, ids, watch))
+
+
+@click.command()
+@click.argument("name", metavar="BOOK")
+@click.argument("source", metavar="URL")
+@allow_host_option
+@with_workspace(*NETWORK_SETTINGS, *MODEL_SETTINGS)
+def relink(workspace: Workspace, name: str, source: str, allow_host: tuple[str, ...]) -> None:
+    """Move a book to a new manifest or folder, keeping its id and decisions.
+
+    \b
+    frontispiece relink "MS 12" https://new.example.org/ms-12/manifest.json
+    """
+    from manuscripts.ingest import runs
+    from manuscripts.store.books import find_book
+
+    pipeline = open_pipeline(workspace)
+    with pipeline.library.reading() as connection:
+        book = find_book(connection, name)
+    run_and_report(lambda watch: runs.relink(pipeline, book, source, hostnames(allow_host), watch))

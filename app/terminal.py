@@ -1,0 +1,69 @@
+"""Results go to standard output, progress and notices to standard error. Text from manifests is never markup."""
+
+import json
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from manuscripts.ingest.tally import Tally
+
+LOG_EVERY_SECONDS = 10
+
+
+def notify(message: str) -> None:
+    from manuscripts.text import storable
+
+    # While a bar is showing, sys.stderr is Rich's stand-in, which prints above it.
+    sys.stderr.write(storable(message) + "\n")
+
+
+def emit(pieces: Iterable[str]) -> None:
+    """Data for other programs: UTF-8, whatever the terminal's encoding."""
+    stream = sys.stdout.buffer
+    for piece in pieces:
+        stream.write(piece.encode("utf-8", "replace"))
+    stream.flush()
+
+
+def emit_json(value: object) -> None:
+    emit([json.dumps(value, ensure_ascii=False), "\n"])
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    # The first column holds ids, which must stay whole to be copied.
+    columns = [Column(heading, overflow="fold", no_wrap=number == 0) for number, heading in enumerate(headings)]
+    table = Table(*columns, box=None, pad_edge=False)
+    for row in rows:
+        table.add_row(*(Text("" if cell is None else " ".join(str(cell).split())) for cell in row))
+    Console(width=None if sys.stdout.isatty() else 10_000).print(table)
+
+
+@contextmanager
+def progress() -> Iterator[Callable[["Tally"], None]]:
+    """A bar on a terminal; in a log, a line now and then."""
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+    from manuscripts.text import counted
+
+    console, logged = Console(stderr=True), time.monotonic()
+    columns = "{task.description}", BarColumn(), MofNCompleteColumn(), "pages", TimeRemainingColumn()
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Reading", total=None)
+
+        def watch(tally: "Tally") -> None:
+            nonlocal logged
+            done, books = tally.scored + tally.failed_pages, counted(tally.books, "book")
+            bar.update(task, description=books, completed=done, total=tally.to_score or None)
+            if not console.is_terminal and time.monotonic() - logged > LOG_EVERY_SECONDS:
+                logged = time.monotonic()
+                notify(f"{done:,} of {tally.to_score:,} pages, in {books} so far")
+
+        yield watch

@@ -1,0 +1,8 @@
+from flask import current_app
+
+from manuscripts.store.library import Library
+
+
+def current_library() -> Library:
+    library: Library = current_app.extensions["library"]
+    return library

@@ -1,0 +1,98 @@
+"""What a command works with: the library's folder, its settings, and the objects built from them."""
+
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from functools import cached_property, wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from app.settings import SETTINGS, load_settings
+
+if TYPE_CHECKING:
+    from manuscripts.analysis.model_files import ModelChoice
+    from manuscripts.network.client import Client
+    from manuscripts.store.library import Library
+
+Command = Callable[..., Any]
+
+MODEL_SETTINGS = ("device", "model_dir", "trunk_dir")
+NETWORK_SETTINGS = ("contact", "connections", "interval")
+
+library_option = click.option(
+    "--library",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The library's folder.  [default: $FRONTISPIECE_LIBRARY, else ./library]",
+)
+allow_host_option = click.option(
+    "--allow-host", "allow_host", multiple=True, metavar="HOST", help="Let documents lead to this private host."
+)
+
+
+def hostnames(names: Iterable[str]) -> frozenset[str]:
+    """People give a host bare, with a port, or as a URL."""
+    from manuscripts.network.addresses import hostname_of
+
+    bracketed = (f"[{name}]" if name.count(":") > 1 and not {"[", "/"} & set(name) else name for name in names)
+    return frozenset(hostname_of(name if "://" in name else f"http://{name}") for name in bracketed)
+
+
+class Workspace:
+    def __init__(self, folder: Path, options: dict[str, Any]) -> None:
+        self.folder, self.options = folder.expanduser(), options
+        self.context = click.get_current_context()
+
+    @cached_property
+    def settings(self) -> dict[str, Any]:
+        return load_settings(self.folder, self.options)
+
+    def library(self, create: bool = False) -> "Library":
+        from manuscripts.store.library import Library
+
+        return self.context.with_resource(closing(Library(self.folder, create)))
+
+    def model(self) -> "ModelChoice":
+        from manuscripts.analysis.model_files import ModelChoice
+
+        return ModelChoice(self.settings["model_dir"], self.settings["trunk_dir"], self.settings["device"])
+
+    def client(self, notify: Callable[[str], None], locks: Path | None = None) -> "Client":
+        """Closed when the command ends."""
+        return self.context.with_resource(closing(self.new_client(notify, locks)))
+
+    def new_client(self, notify: Callable[[str], None], locks: Path | None = None) -> "Client":
+        from manuscripts.network.client import Client
+        from manuscripts.network.manners import HostLimits, Manners
+
+        settings = self.settings
+        manners = Manners(
+            settings["contact"],
+            HostLimits(settings["connections"], settings["interval"]),
+            settings["hosts"],
+            hostnames(settings["allow_hosts"]),
+            settings["attempts"],
+            settings["backoff"],
+            settings["request_seconds"],
+        )
+        return Client(manners, locks or self.folder / "hosts", notify)
+
+
+def with_workspace(*names: str) -> Callable[[Command], Command]:
+    """Give a command --library and an option for each named setting, and pass it a Workspace in their place."""
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def run(library: Path | None, **arguments: Any) -> Any:
+            folder = library or click.get_current_context().obj
+            return command(Workspace(folder, {name: arguments.pop(name) for name in names}), **arguments)
+
+        decorated: Command = run
+        for setting in reversed(SETTINGS):
+            if setting.name in names:
+                decorated = click.option(f"--{setting.name.replace('_', '-')}", type=setting.type, help=setting.help)(
+                    decorated
+                )
+        return library_option(decorated)
+
+    return decorate
