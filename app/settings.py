@@ -1,5 +1,6 @@
 """Settings: defaults, then the library's settings.toml, then FRONTISPIECE_* variables, then options."""
 
+import math
 import os
 import tomllib
 from collections.abc import Mapping
@@ -14,6 +15,14 @@ from manuscripts.errors import FrontispieceError
 SETTINGS_FILE = "settings.toml"
 
 
+class NumberRange(click.FloatRange):
+    """Click's own range lets "nan" through."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(value, param, ctx)
+        return self.fail(f"{value} is not a number.", param, ctx) if math.isnan(number) else number
+
+
 @dataclass(frozen=True)
 class Setting:
     name: str
@@ -22,7 +31,7 @@ class Setting:
     help: str
 
 
-CONNECTIONS, INTERVAL = click.IntRange(1, 16), click.FloatRange(0, 3600)
+CONNECTIONS, INTERVAL = click.IntRange(1, 16), NumberRange(0, 3600)
 HOST_SETTINGS: dict[str, Any] = {"connections": CONNECTIONS, "interval": INTERVAL, "max_side": click.IntRange(200)}
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -32,8 +41,8 @@ SETTINGS = (
     Setting("connections", 2, CONNECTIONS, "Connections to one host at a time."),
     Setting("interval", 0.25, INTERVAL, "Seconds from one request to a host to the next."),
     Setting("attempts", 5, click.IntRange(1, 12), "Tries for a request that meets a passing fault."),
-    Setting("backoff", 0.5, click.FloatRange(0, 600), "Seconds before the second try; each later wait doubles."),
-    Setting("request_seconds", 120, click.FloatRange(0.1, 3600), "The longest that one request may take in all."),
+    Setting("backoff", 0.5, NumberRange(0, 600), "Seconds before the second try; each later wait doubles."),
+    Setting("request_seconds", 120, NumberRange(0.1, 3600), "The longest that one request may take in all."),
     Setting("device", "auto", click.STRING, "Where the model runs: auto, cpu, cuda, cuda:1 or mps."),
     Setting("model_dir", None, FOLDER, "A folder written by `frontispiece train`, used in place of the shipped model."),
     Setting("trunk_dir", None, FOLDER, "A folder with the trunk's model.safetensors, used in place of the download."),

@@ -2,6 +2,7 @@
 
 import click
 
+from app.settings import NumberRange
 from app.workspace import Workspace, with_workspace
 from manuscripts.selection.options import SelectionOptions
 from manuscripts.selection.scoring import METHODS
@@ -17,7 +18,7 @@ DEFAULTS = SelectionOptions()
 )
 @click.option(
     "--variety",
-    type=click.FloatRange(0, 1),
+    type=NumberRange(0, 1),
     help=f"From 0 (by score alone) to 1 (as unlike as can be); at first {DEFAULTS.variety}.",
 )
 @click.option("--method", type=click.Choice(list(METHODS)), help=f"How pages are scored; at first {DEFAULTS.method}.")

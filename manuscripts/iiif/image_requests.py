@@ -29,6 +29,8 @@ class ImageRequest:
     def url(self, service: Service, rotation: str = "0") -> str:
         region = ",".join(map(str, self.region)) if self.region else "full"
         size = {"w,": f"{self.size[0]},", "w,h": f"{self.size[0]},{self.size[1]}"}.get(self.spelling, self.spelling)
+        if size == "1,":  # a sliver, which only its height can bound
+            size = f",{self.size[1]}"
         return below(service, f"{region}/{size}/{rotation}/{self.quality}.jpg")
 
 
@@ -47,8 +49,8 @@ def fitted(size: Size, side: int, info: ImageInfo) -> Size:
         (info.max_height or height) / height,
         math.sqrt((info.max_area or width * height) / (width * height)),
     )
-    fitted_width = max(1, int(width * scale + 1e-9))
-    return fitted_width, max(1, round(height * fitted_width / width))
+    fitted_width = int(width * scale + 1e-9)
+    return max(1, fitted_width), max(1, round(height * fitted_width / width) or int(height * scale))
 
 
 def region_url(service: Service, region: Xywh, side: int, rotation: str) -> str:

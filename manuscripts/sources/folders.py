@@ -32,6 +32,11 @@ def page_files(listing: list[Path]) -> list[Path]:
     return [path for path in listing if path.suffix.lower() in SUFFIXES and (path.is_file() or not path.exists())]
 
 
+def holds_images(folder: Path) -> bool:
+    """At any depth. A link to a folder is given the benefit of the doubt."""
+    return any(path.suffix.lower() in SUFFIXES or path.is_symlink() for path in folder.rglob("[!.]*"))
+
+
 def stamp_of(path: Path) -> str:
     status = path.stat()
     return f"{status.st_size}-{status.st_mtime_ns}"

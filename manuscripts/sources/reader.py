@@ -81,7 +81,7 @@ class SourceReader:
             self.client.notify(
                 f"{folder}: skipped {counted(len(others), 'file')} of a format such as {others[0].suffix}."
             )
-        if not files and (self.known_files(reference.source) or (top_level and not members)):
+        if not files and (self.known_files(reference.source) or (top_level and not folders.holds_images(folder))):
             raise ReadError(Cause.NOT_FOUND, "the folder holds no JPEG, PNG, TIFF, JPEG 2000 or WebP images")
         book = folders.read_folder(folder, files, self.known_files(reference.source)) if files else None
         return Contents(book, storable(folder.name) if members and not book else None, members)

@@ -59,6 +59,8 @@ def read_url_list(content: bytes, spreadsheet: bool) -> list[ListEntry]:
     for line, cells in body:
         if header is not None and cells == rows[header][1]:
             continue
+        if text.count('"') % 2 and any("\n" in value for value in cells):
+            raise ReadError(Cause.UNREADABLE, f"a quotation mark before line {line} is never closed")
         if columns.keys() > {"url"} and header is not None and any(cells[len(rows[header][1]) :]):
             raise ReadError(Cause.UNREADABLE, f"line {line} has more cells than the header; quote values with commas")
         entries.append(ListEntry(line, cell(cells, "url") or "", cell(cells, "record_id"), cell(cells, "shelfmark")))

@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PORT ?= 8000
+# Real books get a library of their own, so that the drawn ones do not stand among them.
+DEMO_LIBRARY = $(if $(value SOURCE),demo/library,demo/drawn-library)
+# Passed through the environment unexpanded: a URL may hold &, $ or quotes.
+unexport SOURCE
+export DEMO_SOURCE := $(or $(value SOURCE),demo/Drawn books)
+
+.PHONY: install demo test check
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: set PYTHON.")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --editable '.[dev]'
+	touch $@
+
+# A few failed pages are no reason to withhold the shelf, so serving needs only one book.
+demo: install
+	$(if $(value SOURCE),,$(BIN)/frontispiece sample "$$DEMO_SOURCE")
+	$(BIN)/frontispiece ingest --library $(DEMO_LIBRARY) "$$DEMO_SOURCE" || $(BIN)/frontispiece list --library $(DEMO_LIBRARY) | grep -q .
+	$(BIN)/frontispiece serve --library $(DEMO_LIBRARY) --port $(PORT)
+
+test: install
+	$(BIN)/frontispiece fetch-model
+	$(BIN)/pytest
+
+check: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports

@@ -1,0 +1,84 @@
+from dataclasses import fields
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cropping.boxes import WHOLE
+from manuscripts.analysis.results import Analysis, Parts
+from manuscripts.kinds import JUNK, Kind
+from manuscripts.selection.choose import Candidate, choose_pages
+from manuscripts.selection.options import SelectionOptions
+from manuscripts.selection.scoring import METHODS, balanced
+
+
+def page(number, kind="picture", look=None, **parts):
+    """`look` is an angle: pages with the same one are alike. Without it, a page is like no other."""
+    embedding = np.zeros(32, "<f2")
+    embedding[[0, 1] if look is not None else [2 + number]] = (np.cos(look), np.sin(look)) if look is not None else 1
+    usual = {field.name: 0.0 for field in fields(Parts)} | {"contrast": 0.9, "area": 0.4, "colour": 0.5, "ink": 0.5}
+    chance = {kind: 1.0} if kind in usual else {}
+    return Candidate(
+        number, Analysis("test", Kind(kind), WHOLE, (), Parts(**usual | chance | parts), embedding.tobytes())
+    )
+
+
+def choose(*pages, **more):
+    options = {name: more.pop(name) for name in ("count", "variety", "method") if name in more}
+    return choose_pages(pages, SelectionOptions(**options), **more)
+
+
+def test_large_vivid_pictures_come_first():
+    assert choose(page(0, colour=0.1), page(1, area=0.05, colour=0.1), page(2, colour=0.9), page(3, "text")) == [
+        2,
+        0,
+        1,
+    ]
+
+
+def test_variety_passes_over_a_page_like_the_cover():
+    pages = page(0, look=0, colour=1), page(1, look=0.25, colour=0.9), page(2, colour=0.5)
+    assert choose(*pages, count=2) == [0, 2]
+    assert choose(*pages, count=2, variety=0) == [0, 1]
+
+
+def test_fewer_are_chosen_when_fewer_are_worth_showing():
+    assert choose(page(0, look=0), page(1, look=0.01), page(2, picture=0.05), page(3, "text")) == [0]
+
+
+def test_without_pictures_decoration_then_title_then_clean_text():
+    text = [page(0, "binding"), page(1, "text", ink=0.2), page(2, "text", ink=0.9)]
+    title = page(3, "text", title=0.9)
+    assert choose(*text, title, page(4, "decorated", ornament=0.05)) == [4]
+    assert choose(*text, title) == [3]
+    assert choose(*text) == [2]
+
+
+def test_a_binding_is_chosen_only_when_it_is_known_to_be_all_there_is():
+    assert choose(page(0, "blank"), page(1, "binding")) == [1]
+    assert choose(page(0, "blank"), page(1, "binding"), complete=False) == []
+
+
+def test_plain_contrast_is_another_order():
+    pages = page(0, contrast=0.8, colour=1), page(1, contrast=0.95, colour=0)
+    assert balanced(pages[0].analysis.parts) > balanced(pages[1].analysis.parts)
+    assert choose(*pages, method="contrast") == [1, 0]
+
+
+@given(
+    st.lists(st.tuples(st.sampled_from(Kind), st.floats(0, 1), st.floats(0, 1.5)), min_size=1, max_size=12),
+    st.builds(SelectionOptions, st.integers(1, 6), st.floats(0, 1), st.sampled_from(list(METHODS))),
+    st.none() | st.integers(0, 11),
+    st.sets(st.integers(0, 11)),
+)
+def test_the_rules_hold_for_any_book(described, options, pinned, excluded):
+    pages = [page(number, kind, look, contrast=contrast) for number, (kind, contrast, look) in enumerate(described)]
+    allowed = {number: kind for number, (kind, _, _) in enumerate(described) if number not in excluded}
+    chosen = choose_pages(pages, options, pinned, excluded)
+    assert len(set(chosen)) == len(chosen) <= options.count
+    assert set(chosen) <= allowed.keys()
+    assert bool(chosen) == bool(allowed)
+    if pinned in allowed:
+        assert chosen[0] == pinned
+    if set(allowed.values()) - JUNK:
+        assert not any(allowed[number] in JUNK for number in chosen if number != pinned)

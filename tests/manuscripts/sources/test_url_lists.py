@@ -1,0 +1,80 @@
+import csv
+import io
+
+import pytest
+
+from manuscripts.errors import ReadError
+from manuscripts.sources.url_lists import read_url_list
+
+A, B = "https://example.org/a,1;x/manifest", "https://example.org/b"
+
+
+def read(text, spreadsheet=True):
+    return [(entry.url, entry.record_id, entry.shelfmark) for entry in read_url_list(text.encode(), spreadsheet)]
+
+
+@pytest.mark.parametrize("spreadsheet", [True, False])
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{A}\n{B}",
+        f"\ufeff{A}\r\n\r\n  {B}  \r\n",
+        f"{A}\r{B}\r",
+        f"# for Monday\n{A}\n# https://example.org/no\n{B}\n",
+        f'URL\n"{A}"\n{B}\n',
+    ],
+)
+def test_plain_lists(text, spreadsheet):
+    assert read(text, spreadsheet) == [(A, None, None), (B, None, None)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f'url,record_id,shelfmark\n"{A}",007,"Français 1, vol. 2"\n{B},,\n',
+        f'\ufeffShelfmark;Record ID;Manifest URL\r\nFrançais 1, vol. 2;007;"{A}"\r\n;;\r\n;;{B}\r\n',
+        f"Books to add\n\nrecord_id\tshelfmark\tnote\twhere\n007\tFrançais 1, vol. 2\tfine\t{A}\n\t\t\t{B}\n",
+        f'sep=;\nrecord_id;shelfmark;link;manifest\n007;Français 1, vol. 2;https://example.org/r;"{A}"\n;;;{B}\n',
+    ],
+)
+def test_spreadsheets(text):
+    assert read(text) == [(A, "007", "Français 1, vol. 2"), (B, None, None)]
+
+
+def test_a_table_without_a_header():
+    assert read(f"{B};first\n{B}2;second\n") == [(B, None, None), (f"{B}2", None, None)]
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (f"url,shelfmark\n{B},Français".encode("cp1252"), "line 2 is not UTF-8"),
+        (f"one,two\n{B},{B}".encode(), "several columns"),
+        (f"url,shelfmark\n{B},MS 1, vol. 2".encode(), "line 2 has more cells"),
+        (f'url,shelfmark\n{B},"MS 1\n{B}2,MS 2\n'.encode(), "quot"),
+        (b"nothing here", "lists no URL"),
+    ],
+)
+def test_an_ambiguous_list_says_what_to_mend(content, words):
+    with pytest.raises(ReadError, match=words):
+        read_url_list(content, True)
+
+
+def test_catalogue_ties_name_the_book_everywhere(server, cli, tmp_path):
+    url, listing = server.book("text"), tmp_path / "books.csv"
+    listing.write_text(f"url;record_id;shelfmark\n{url};0042;Français 159\nwww.example.org;1;x\n", "utf-8")
+    assert "line 3" in cli("ingest", listing, exits=1).stderr
+    cli("ingest", url)  # says nothing of the ties, so they stay
+    book = cli.book()
+    assert cli.json("show", "0042") == cli.json("show", "Français 159") == book
+    assert [row["id"] for row in cli.json("list", "--search", "francais 159")] == [book["id"]]
+    assert cli.json("list", "--search", "0043") == []
+    [row] = csv.DictReader(io.StringIO(cli("export", "--format", "csv").stdout))
+    assert (row["record_id"], row["shelfmark"]) == (book["record_id"], book["shelfmark"]) == ("0042", "Français 159")
+
+
+def test_a_record_of_several_volumes_is_no_name_for_one(server, cli, tmp_path):
+    listing = tmp_path / "books.csv"
+    listing.write_text(f"url,record_id\n{server.book('text', '/1')},7\n{server.book('text', '/2')},7\n")
+    cli("ingest", listing)
+    assert "names 2 books" in cli("hide", "7", exits=1).stderr

@@ -1,0 +1,63 @@
+import json
+
+import pytest
+
+from manuscripts.analysis.model_files import ModelChoice
+from manuscripts.kinds import Kind
+from manuscripts.training.composing.recipes import training_page
+from manuscripts.training.corpus import Corpus
+from tests.support.pages import drawn, write_book
+
+KINDS = {
+    "binding": "binding",
+    "blank": "blank",
+    "text": "text",
+    "initial": "decorated",
+    "miniature": "picture",
+    "miniature-2": "picture",
+}
+
+
+@pytest.fixture
+def corpus(tmp_path):
+    folder = write_book(tmp_path / "corpus/book", " ".join(KINDS))
+    pages = [
+        {
+            "file": f"{number}.jpg",
+            "kind": kind,
+            "regions": [{"kind": "illustration", "box": box} for box in [drawn(name).picture] if box],
+        }
+        for number, (name, kind) in enumerate(KINDS.items(), 1)
+    ]
+    (folder / "book.json").write_text(json.dumps({"pages": pages, "best": ["5.jpg", "6.jpg"]}))
+    return folder.parent
+
+
+def test_composed_pages_are_seeded_and_their_labels_agree(corpus):
+    source = Corpus(corpus)
+    pages = [training_page(source, 0, number) for number in range(80)]
+    assert {page.kind for page in pages} == set(Kind)
+    assert all(bool(page.pictures) == (page.kind == Kind.PICTURE) for page in pages)
+    assert all(0 <= edge <= 1 for page in pages for box in page.pictures for edge in box)
+    assert (
+        training_page(source, 0, 7).image.tobytes()
+        == pages[7].image.tobytes()
+        != training_page(source, 1, 7).image.tobytes()
+    )
+
+
+def test_a_library_fine_tunes_and_ingests_with_the_result(cli, corpus, tmp_path):
+    out = tmp_path / "model"
+    command = "train", corpus, "--out", out, "--fine-tune", "--pages", 12, "--epochs", 1
+    assert "Encoded 12 of 12" in cli(*command).stderr
+    version = ModelChoice(out).version()
+    assert cli(*command).stderr == ""  # all resumed
+    assert ModelChoice(out).version() == version != ModelChoice().version()
+    assert "other options" in cli(*command, "--seed", 1, exits=1).stderr
+
+    cli("ingest", corpus, "--model-dir", out)
+    assert {page["model_version"] for page in cli.book()["pages"]} == {version}
+
+
+def test_a_folder_that_is_no_corpus_says_so(cli, tmp_path):
+    assert "book.json" in cli("train", tmp_path, "--out", tmp_path / "model", exits=1).stderr
