@@ -1,8 +1,9 @@
 """Decoding page images as people have them, and encoding the ones that we keep."""
 
 import io
+import math
 import threading
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,7 @@ from manuscripts.errors import Cause, ReadError
 
 FORMATS = ["JPEG", "PNG", "TIFF", "JPEG2000", "WEBP", "GIF"]
 LARGE_PIXELS = 20_000_000
-WORKING_SIDE = 512
+WORKING_SIDE, WORKING_QUALITY = 512, 80
 DISPLAY_SIDE = 1000
 
 # Our own limit, checked before any pixel is decoded, stands in for Pillow's lower one.
@@ -30,7 +31,7 @@ def decode(source: Path | bytes, side: int) -> Image.Image:
 def decode_with_size(source: Path | bytes, side: int, frame: int = 0) -> tuple[Image.Image, tuple[int, int]]:
     """As `decode`, with the upright size that the image had before it was reduced."""
     try:
-        with Image.open(io.BytesIO(source) if isinstance(source, bytes) else source, formats=FORMATS) as image:
+        with _open(source) as image:
             image.seek(frame)
             width, height = image.size
             if width * height > limits.IMAGE_PIXELS:
@@ -38,16 +39,32 @@ def decode_with_size(source: Path | bytes, side: int, frame: int = 0) -> tuple[I
                     Cause.TOO_LARGE, f"the image has {width} x {height} pixels; the limit is {limits.IMAGE_PIXELS:,}"
                 )
             with _one_master_at_a_time if width * height > LARGE_PIXELS else nullcontext():
-                small = _reduced(image, side)
+                level = _jpeg_2000_level(source, image.size, side) if image.format == "JPEG2000" else None
+                small = _reduced(level or image, side)
             upright = ImageOps.exif_transpose(small)
             turned = upright.size != small.size
             return _in_srgb(upright), (height, width) if turned else (width, height)
-    except (FileNotFoundError, PermissionError) as error:
+    except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
         raise ReadError(Cause.UNREADABLE, f"the file cannot be opened: {error.strerror}") from error
     except UnidentifiedImageError as error:
         raise ReadError(Cause.NOT_IMAGE, "not a JPEG, PNG, TIFF, JPEG 2000, WebP or GIF image") from error
     except (OSError, ValueError, SyntaxError, EOFError) as error:
         raise ReadError(Cause.NOT_IMAGE, f"the image is damaged: {error}") from error
+
+
+def _open(source: Path | bytes) -> Image.Image:
+    return Image.open(io.BytesIO(source) if isinstance(source, bytes) else source, formats=FORMATS)
+
+
+def _jpeg_2000_level(source: Path | bytes, size: tuple[int, int], side: int) -> Image.Image | None:
+    """The smallest stored level that is large enough: decoding a whole master takes many times as long."""
+    for level in range(min(5, int(math.log2(max(1, max(size) / side)))), 0, -1):
+        # A file may hold fewer levels, and Pillow fails on those whose size it rounds the wrong way.
+        with suppress(OSError), _open(source) as image:
+            image.reduce = level  # type: ignore[method-assign, assignment]
+            image.load()
+            return image.copy()
+    return None
 
 
 def _reduced(image: Image.Image, side: int) -> Image.Image:

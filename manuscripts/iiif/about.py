@@ -6,6 +6,7 @@ from typing import Any
 from manuscripts.descriptions import About, PageDescription
 from manuscripts.iiif.values import (
     Node,
+    as_lines,
     best_text,
     first_node,
     first_text,
@@ -55,7 +56,7 @@ def read_about(manifest: Node, sequence: Node, pages: list[PageDescription]) -> 
 def _required_statement(manifest: Node) -> dict[str, str] | None:
     stated = listed(manifest.get("requiredStatement"))
     values = [best_text(entry.get("value") if isinstance(entry, dict) else entry) for entry in stated]
-    value = "\n".join(filter(None, values)) or best_text(manifest.get("attribution"))
+    value = as_lines([value for value in values if value]) or best_text(manifest.get("attribution"))
     return {"label": best_text(first_node(stated).get("label")) or "Attribution", "value": value} if value else None
 
 

@@ -1,5 +1,6 @@
 """Tolerant readers for single JSON-LD values. Any of them may be missing, null, a list or the wrong type."""
 
+import html
 import math
 import re
 from collections.abc import Iterator
@@ -7,7 +8,7 @@ from typing import Any
 from urllib.parse import urljoin
 
 from manuscripts.descriptions import Size
-from manuscripts.text import storable
+from manuscripts.text import is_markup, storable
 
 Node = dict[str, Any]
 
@@ -51,7 +52,9 @@ def address_of(value: Any, base: str | None) -> str | None:
 
 def type_of(node: Node) -> str:
     """Lower case, without its prefix: "sc:Manifest" is "manifest"."""
-    return next((name.rpartition(":")[2].lower() for name in strings(node.get("@type") or node.get("type"))), "")
+    return next(
+        (name.rpartition(":")[2].strip().lower() for name in strings(node.get("@type") or node.get("type"))), ""
+    )
 
 
 def dimension(value: Any) -> int | None:
@@ -92,7 +95,13 @@ def best_text(value: Any) -> str | None:
     texts = list(tagged_texts(value))
     languages = [language for language, _ in texts]
     best = next((language for language in ("en", "none", *languages) if language in languages), None)
-    return "\n".join(text for language, text in texts if language == best) or None
+    return as_lines([text for language, text in texts if language == best])
+
+
+def as_lines(texts: list[str]) -> str | None:
+    if any(map(is_markup, texts)):
+        return "<br>".join(text if is_markup(text) else html.escape(text) for text in texts)
+    return "\n".join(texts) or None
 
 
 def web_link(value: Any) -> str | None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from cropping.boxes import WHOLE
 from manuscripts.errors import ReadError
-from manuscripts.images import WORKING_SIDE, to_jpeg
+from manuscripts.images import WORKING_QUALITY, WORKING_SIDE, to_jpeg
 from manuscripts.ingest.lanes import Lanes, Urgency
 from manuscripts.ingest.page_fetcher import LOCAL, PageFetcher, lane_of
 from manuscripts.network.gate import Cancelled
@@ -18,7 +18,6 @@ from manuscripts.store.library import Library
 from manuscripts.store.pages import UnfinishedPage
 from manuscripts.store.records import Book
 
-WORKING_QUALITY = 80
 # Downloads wait when analysis is this far behind, so that covers appear as the run goes.
 MOST_AHEAD = 48
 

@@ -13,7 +13,7 @@ from manuscripts.store.pages import departed_pages, hand_over, pages_of, working
 from manuscripts.store.records import Page
 
 SAME_SCAN = 0.9  # correlation of fine detail
-SAME_LEAF = 0.85  # similarity of embeddings, which needs the same label as well
+SAME_LEAF = 0.95  # similarity of embeddings, which needs the same label as well
 SHORTLIST = 20
 
 
@@ -25,7 +25,7 @@ def follow_decided_pages(connection: Connection, book_id: str) -> None:
     taken = pages_ever_decided(connection, book_id)
     current = pages_of(connection, book_id)
     for page in departed:
-        newcomers = [other for other in current if other.id > page.id and other.id not in taken]
+        newcomers = [other for other in current if other.id > (page.left_after or 0) and other.id not in taken]
         if successor := _successor(connection, page, newcomers):
             hand_over(connection, successor.id, page.id)
             taken.add(successor.id)

@@ -15,7 +15,7 @@ from manuscripts.iiif.values import Node
 from manuscripts.images import decode_with_size
 from manuscripts.network import replies
 from manuscripts.network.addresses import host_of, hostname_of
-from manuscripts.network.gate import LONGEST_WAIT, Gate
+from manuscripts.network.gate import Gate
 from manuscripts.network.manners import Manners
 from manuscripts.network.replies import StatusError
 from manuscripts.network.transport import Reply, Transport
@@ -25,7 +25,6 @@ Value = TypeVar("Value")
 JSON_TYPES = "application/ld+json, application/json"
 IMAGE_TYPES = "image/jpeg, image/*;q=0.8, */*;q=0.1"
 PASSING = {Cause.NETWORK, Cause.SERVER, Cause.HOST_REFUSED, Cause.NOT_IMAGE, Cause.NOT_IIIF}
-NOTICEABLE_WAIT = 10
 
 
 class HostStopped(ReadError):
@@ -37,7 +36,7 @@ class Client:
 
     def __init__(self, manners: Manners, locks: Path, notify: Callable[[str], None] = lambda message: None) -> None:
         self.manners, self.notify = manners, notify
-        self.gate = Gate(locks)
+        self.gate = Gate(locks, notify)
         self.transport = Transport(manners.user_agent, manners.request_seconds)
         self.stopped: dict[str, tuple[Cause, str]] = {}
 
@@ -133,7 +132,4 @@ class Client:
         asked = replies.retry_after(reply) if reply.status >= 400 else None
         if asked or reply.status in replies.SLOW_DOWN:
             # A server that counts requests forgets them more slowly than a busy one recovers.
-            seconds = asked or backoff * (1 if reply.status == 503 else 4)
-            self.gate.pause(host, seconds)
-            if NOTICEABLE_WAIT <= seconds <= LONGEST_WAIT:
-                self.notify(f"{host} asks us to slow down: waiting {seconds:.0f} seconds.")
+            self.gate.pause(host, asked or backoff * (1 if reply.status == 503 else 4))

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
@@ -13,6 +13,7 @@ from manuscripts.errors import Cause, ReadError
 from manuscripts.network.manners import HostLimits
 
 LONGEST_WAIT = 3600
+NOTICEABLE_WAIT = 10
 POLL_SECONDS = 0.02
 
 
@@ -21,8 +22,9 @@ class Cancelled(Exception):
 
 
 class Gate:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, notify: Callable[[str], None]) -> None:
+        self.folder, self.notify = folder, notify
+        self.announced: dict[str, float] = {}
         self.cancelled = threading.Event()
 
     def sleep(self, seconds: float) -> None:
@@ -37,6 +39,9 @@ class Gate:
                 if wait > LONGEST_WAIT:
                     until = time.strftime("%Y-%m-%d %H:%M", time.localtime(time.time() + wait))
                     raise ReadError(Cause.HOST_REFUSED, f"{host} asked us to stay away until {until}")
+                if wait > NOTICEABLE_WAIT + limits.interval and time.time() > self.announced.get(host, 0):
+                    self.announced[host] = time.time() + wait
+                    self.notify(f"{host} has asked us to slow down: waiting {wait:.0f} seconds.")
                 self.sleep(wait)
             yield
 

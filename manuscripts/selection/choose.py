@@ -77,4 +77,6 @@ def _varied(pages: list[Candidate], start: list[Candidate], options: SelectionOp
 def _best_text(pages: list[Candidate]) -> Candidate:
     """The title page if one stands near the front, else the cleanest page of writing."""
     titles = [page for page in pages[:FRONT_MATTER_PAGES] if page.analysis.parts.title >= TITLE_LIKE]
-    return max(titles or pages, key=lambda page: page.analysis.parts.text * (0.2 + page.analysis.parts.ink))
+    if titles:
+        return max(titles, key=lambda page: page.analysis.parts.title * (0.5 + page.analysis.parts.ink))
+    return max(pages, key=lambda page: page.analysis.parts.text * (0.2 + page.analysis.parts.ink))

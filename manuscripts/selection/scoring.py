@@ -10,7 +10,7 @@ def balanced(parts: Parts) -> float:
     size = min(1.0, parts.area / 0.5) ** 0.25
     vividness = 0.5 + 0.3 * parts.colour + 0.2 * parts.tone
     picture = parts.picture * parts.contrast * size * vividness
-    decoration = parts.decorated * min(1.0, 0.3 + 2 * parts.ornament**0.5) * vividness
+    decoration = parts.decorated * min(1.0, 0.3 + 2 * parts.ornament**0.5 + 0.3 * parts.title) * vividness
     writing = parts.text * (parts.ink + parts.title) / 2
     return float(picture + 0.1 * decoration + 0.01 * writing)
 

@@ -53,7 +53,8 @@ def read_url_list(content: bytes, spreadsheet: bool) -> list[ListEntry]:
         columns["url"] = with_urls.pop()
 
     def cell(cells: list[str], name: str) -> str | None:
-        return cells[columns[name]] or None if columns.get(name, len(cells)) < len(cells) else None
+        column = columns.get(name, len(cells))
+        return " ".join(cells[column].split()) or None if column < len(cells) else None
 
     entries = []
     for line, cells in body:

@@ -103,6 +103,7 @@ def _save_pages(connection: Connection, book_id: str, described: list[PageDescri
         (row.image_key, row.occurrence): row._asdict()
         for row in connection.execute(select(pages).where(pages.c.book_id == book_id))
     }
+    newest = max((row["id"] for row in stored.values()), default=None)
     added: list[dict[str, Any]] = []
     changed: list[dict[str, Any]] = []
     for position, (page, identity) in enumerate(zip(described, page_identities(described), strict=True)):
@@ -115,10 +116,10 @@ def _save_pages(connection: Connection, book_id: str, described: list[PageDescri
                 values | {"book_id": book_id, "image_key": identity[0], "occurrence": identity[1], "status": status}
             )
         elif any(row[name] != values[name] for name in DESCRIBED):
-            changed.append(values | {"page": row["id"]})
+            changed.append(values | {"left_after": None, "page": row["id"]})
     # A page that left the source keeps its row: it may come back, and decisions point at it.
     changed += [
-        {name: row[name] for name in DESCRIBED} | {"position": None, "page": row["id"]}
+        {name: row[name] for name in DESCRIBED} | {"position": None, "left_after": newest, "page": row["id"]}
         for row in stored.values()
         if row["position"] is not None
     ]

@@ -40,6 +40,7 @@ def _page(row: Row[Any]) -> Page:
     return Page(
         row.id,
         row.position,
+        row.left_after,
         row.label,
         row.canvas_id,
         _size(row.canvas_size),

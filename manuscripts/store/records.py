@@ -35,6 +35,7 @@ class Book:
 class Page:
     id: int
     index: int | None  # None while the source no longer lists the page
+    left_after: int | None
     label: str | None
     canvas_id: str | None
     canvas_size: Size | None

@@ -74,6 +74,7 @@ pages = Table(
     Column("id", Integer, primary_key=True),
     Column("book_id", String(16), owned_by("books.id"), nullable=False),
     Column("position", Integer),  # null while the source no longer lists the page
+    Column("left_after", Integer),  # then, the book's newest page at the time: only later ones can replace it
     Column("image_key", String(64), nullable=False),
     Column("occurrence", Integer, nullable=False),
     Column("label", Text),

@@ -40,7 +40,8 @@ def test_a_patron_finds_a_book_and_opens_it(browser, shelf, width):
 
 
 def test_a_manifests_markup_is_shown_safely_with_its_credit(browser, server, cli):
-    hostile = f"<p><b>Vellum</b><script>document.title='x'</script><img src='{server.url}/spy'><a href='javascript:x()'>more</a></p>"
+    hostile = "<p><b>Vellum</b><script>document.title='x'</script>"
+    hostile += f"<img src='{server.url}/spy'><a href='javascript:x()'>more</a></p>"
     url = server.book(
         "miniature",
         label="Hours <of> Anne & Co",

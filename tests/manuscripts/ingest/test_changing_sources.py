@@ -87,3 +87,11 @@ def test_files_may_be_renamed_saved_again_or_moved(cli, tmp_path):
     assert len(cli.book()["pages"]) == 2
     assert "0 pages scored, 2 unchanged" in cli("relink", book_id, moved).stdout
     assert cli.json("status")["failures"] == []
+
+
+def test_a_decision_never_passes_to_a_page_that_was_already_there(server, cli):
+    server.images["copy"] = drawn("miniature").image
+    cli("ingest", server.book("miniature copy"))
+    cli("exclude", cli.book()["id"], 1)
+    cli("ingest", server.book("copy"))
+    assert chosen_labels(cli.book()) == ["copy"]

@@ -36,6 +36,7 @@ def with_clear_corner(mode):
 DEEP = np.asarray(GREY).astype(np.uint16) * 257
 SAVED = {
     "plain.jp2": (PAGE.save, PAGE),
+    "one-level.jp2": (lambda path: PAGE.save(path, num_resolutions=1), PAGE),
     "plain.webp": (PAGE.save, PAGE),
     "png-named.jpg": (lambda path: PAGE.save(path, "PNG"), PAGE),
     "cmyk.jpg": (PAGE.convert("CMYK").save, PAGE),

@@ -66,6 +66,7 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("book_id", sa.String(length=16), nullable=False),
         sa.Column("position", sa.Integer(), nullable=True),
+        sa.Column("left_after", sa.Integer(), nullable=True),
         sa.Column("image_key", sa.String(length=64), nullable=False),
         sa.Column("occurrence", sa.Integer(), nullable=False),
         sa.Column("label", sa.Text(), nullable=True),
