@@ -24,7 +24,7 @@ demo: install
 	$(BIN)/frontispiece serve --library $(DEMO_LIBRARY) --port $(PORT)
 
 test: install
-	$(BIN)/frontispiece fetch-model
+	$(BIN)/frontispiece fetch-model --vgg
 	$(BIN)/pytest
 
 check: install

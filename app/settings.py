@@ -44,6 +44,7 @@ SETTINGS = (
     Setting("backoff", 0.5, NumberRange(0, 600), "Seconds before the second try; each later wait doubles."),
     Setting("request_seconds", 120, NumberRange(0.1, 3600), "The longest that one request may take in all."),
     Setting("device", "auto", click.STRING, "Where the model runs: auto, cpu, cuda, cuda:1 or mps."),
+    Setting("map", "unet", click.Choice(["unet", "sam"]), "Whose saliency map scores and crops pages."),
     Setting("model_dir", None, FOLDER, "A folder written by `frontispiece train`, used in place of the shipped model."),
     Setting("trunk_dir", None, FOLDER, "A folder with the trunk's model.safetensors, used in place of the download."),
     Setting("site_title", "Frontispiece", click.STRING, "The name at the top of every page."),

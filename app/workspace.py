@@ -55,7 +55,7 @@ class Workspace:
     def model(self) -> "ModelChoice":
         from manuscripts.analysis.model_files import ModelChoice
 
-        return ModelChoice(self.settings["model_dir"], self.settings["trunk_dir"], self.settings["device"])
+        return ModelChoice(*(self.settings[name] for name in ("model_dir", "trunk_dir", "device", "map")))
 
     def client(self, notify: Callable[[str], None], locks: Path | None = None) -> "Client":
         """Closed when the command ends."""

@@ -28,6 +28,10 @@ class Box(NamedTuple):
         shared = self.intersection(other).area
         return shared / (self.area + other.area - shared) if shared else 0.0
 
+    def bde(self, other: "Box") -> float:
+        """Boundary displacement error: how far the four edges lie from the other's, on average."""
+        return sum(abs(mine - theirs) for mine, theirs in zip(self, other, strict=True)) / 4
+
     def placed_in(self, frame: "Box") -> "Box":
         """This box, given as fractions of `frame`, as fractions of the image that holds `frame`."""
         x, y, width, height = frame.x0, frame.y0, frame.width, frame.height

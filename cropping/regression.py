@@ -22,6 +22,7 @@ class CropperSettings:
     pooled_width: int = 32
     dense_widths: tuple[int, int] = (256, 128)
     dropout: float = 0.2
+    sees_anchor: bool = True  # whether the dense layers are told where in the image the anchor lies
 
 
 def pool_window(features: Tensor, windows: Tensor, cells: int) -> Tensor:
@@ -73,7 +74,7 @@ class Cropper(nn.Module):
 
     def margins(self, features: Tensor, outlines: Tensor, anchors: Tensor) -> Tensor:
         mixed = self.mix(self.narrow(features) + self.outline(outlines))
-        margins: Tensor = self.to_margins(self.dense(torch.cat([mixed, anchors], dim=1)))
+        margins: Tensor = self.to_margins(self.dense(torch.cat([mixed, anchors * self.settings.sees_anchor], dim=1)))
         return margins
 
     def forward(self, features: Tensor, maps: Tensor, masks: Tensor) -> Tensor:

@@ -24,16 +24,20 @@ class Encoding(NamedTuple):
     pixels: Tensor  # the image as bytes, PIXELS_PER_PATCH to a patch, for edges finer than a patch
 
 
+def load_trunk_weights(network: nn.Module, name: str, folder: Path | None) -> None:
+    weights = trunk_file(name, folder)
+    try:
+        network.load_state_dict(load_file(weights))
+    except (SafetensorError, RuntimeError) as error:
+        raise ModelError(f"{weights} is damaged, or does not hold the weights of {name}.") from error
+
+
 class Trunk(nn.Module):
     def __init__(self, name: str, taps: tuple[int, ...], folder: Path | None = None) -> None:
         super().__init__()
-        weights = trunk_file(name, folder)
         self.taps = list(taps)
         self.transformer: Any = timm.create_model(name, num_classes=0, dynamic_img_size=True)
-        try:
-            self.transformer.load_state_dict(load_file(weights))
-        except (SafetensorError, RuntimeError) as error:
-            raise ModelError(f"{weights} is damaged, or does not hold the weights of {name}.") from error
+        load_trunk_weights(self.transformer, name, folder)
         self.requires_grad_(False).eval()
 
     def forward(self, pixels: Tensor) -> Encoding:

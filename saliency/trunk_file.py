@@ -7,6 +7,7 @@ from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from saliency.errors import ModelError
 
 DEFAULT_TRUNK = "vit_small_patch14_reg4_dinov2.lvd142m"
+ACTIVATION_TRUNK = "vgg16.tv_in1k"
 FILE_NAME = "model.safetensors"
 
 

@@ -85,7 +85,7 @@ def print_forecast(workspace: Workspace, sources: tuple[str, ...], named_hosts: 
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
 @click.option("--dry-run", is_flag=True, help="Read the manifests only, and say what the run would take.")
 @allow_host_option
-@with_workspace(*NETWORK_SETTINGS, *MODEL_SETTINGS)
+@with_workspace(*NETWORK_SETTINGS, *MODEL_SETTINGS, "map")
 def ingest(workspace: Workspace, sources: tuple[str, ...], dry_run: bool, allow_host: tuple[str, ...]) -> None:
     """Fetch and score books, and choose their covers.
 
@@ -106,7 +106,7 @@ def ingest(workspace: Workspace, sources: tuple[str, ...], dry_run: bool, allow_
 @click.command()
 @click.argument("names", metavar="[BOOK]...", nargs=-1)
 @allow_host_option
-@with_workspace(*NETWORK_SETTINGS, *MODEL_SETTINGS)
+@with_workspace(*NETWORK_SETTINGS, *MODEL_SETTINGS, "map")
 def retry(workspace: Workspace, names: tuple[str, ...], allow_host: tuple[str, ...]) -> None:
     """Try again what failed or was left unfinished.
 
@@ -124,7 +124,7 @@ def retry(workspace: Workspace, names: tuple[str, ...], allow_host: tuple[str, .
 
 @click.command()
 @click.argument("names", metavar="[BOOK]...", nargs=-1)
-@with_workspace(*MODEL_SETTINGS)
+@with_workspace(*MODEL_SETTINGS, "map")
 def rescore(workspace: Workspace, names: tuple[str, ...]) -> None:
     """Score again, from stored images, the pages that another model scored.
 
@@ -144,7 +144,7 @@ def rescore(workspace: Workspace, names: tuple[str, ...]) -> None:
 @click.argument("name", metavar="BOOK")
 @click.argument("source", metavar="URL")
 @allow_host_option
-@with_workspace(*NETWORK_SETTINGS, *MODEL_SETTINGS)
+@with_workspace(*NETWORK_SETTINGS, *MODEL_SETTINGS, "map")
 def relink(workspace: Workspace, name: str, source: str, allow_host: tuple[str, ...]) -> None:
     """Move a book to a new manifest or folder, keeping its id and decisions.
 

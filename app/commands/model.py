@@ -1,53 +1,87 @@
-"""Getting and training models."""
+"""Getting, training and measuring models."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
-from app.terminal import notify
+from app.commands.images import CROP_METHODS, OUT_FOLDER
+from app.terminal import emit_json, notify, print_table
 from app.workspace import MODEL_SETTINGS, Workspace, with_workspace
 
 EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
 @click.command("fetch-model")
+@click.option("--vgg", is_flag=True, help="Fetch VGG-16 too (553 MB), for `crop --method activation`.")
 @with_workspace("model_dir", "trunk_dir")
-def fetch_model(workspace: Workspace) -> None:
+def fetch_model(workspace: Workspace, vgg: bool) -> None:
     """Download the model's public trunk now, not at the first ingest, and print its folder.
 
     \b
     frontispiece fetch-model
     """
+    from saliency.trunk_file import ACTIVATION_TRUNK, trunk_file
+
     click.echo(workspace.model().fetch_trunk().parent)
+    if vgg:
+        click.echo(trunk_file(ACTIVATION_TRUNK).parent)
 
 
 @click.command()
-@click.argument("corpus", type=EXISTING_FOLDER)
-@click.option("--out", required=True, type=click.Path(file_okay=False, path_type=Path), help="Where the model goes.")
-@click.option(
-    "--details", type=EXISTING_FOLDER, help="A folder of close-ups of pictures, to paste into composed pages."
-)
-@click.option("--pages", type=click.IntRange(1), default=10000, show_default=True, help="Training pages to compose.")
-@click.option("--epochs", type=click.IntRange(1), default=10, show_default=True, help="Passes over them.")
+@click.argument("data", metavar="FOLDER", type=EXISTING_FOLDER)
+@click.option("--out", required=True, type=OUT_FOLDER, help="Where the model goes.")
+@click.option("--epochs", type=click.IntRange(1), default=10, show_default=True, help="Passes over the data.")
 @click.option("--seed", type=int, default=0, show_default=True, help="The same seed gives the same model.")
 @click.option("--fine-tune", is_flag=True, help="Start from the current model, not from nothing.")
+@click.option("--pages", type=click.IntRange(1), default=10000, show_default=True, help="For books: pages to compose.")
+@click.option("--details", type=EXISTING_FOLDER, help="For books: a folder of close-ups to paste into composed pages.")
+@click.option("--label-free", is_flag=True, help="For photographs: cut each crop out and learn its own frame.")
 @with_workspace(*MODEL_SETTINGS)
-def train(
-    workspace: Workspace,
-    corpus: Path,
-    out: Path,
-    details: Path | None,
-    pages: int,
-    epochs: int,
-    seed: int,
-    fine_tune: bool,
-) -> None:
-    """Train the page model on a labelled corpus. Run it again to resume.
+def train(workspace: Workspace, out: Path, **plan: Any) -> None:
+    """Train on labelled books, on photographs with crops, or on fixations. Run it again to resume.
 
     \b
-    frontispiece train our-pages/ --fine-tune --pages 2000 --out runs/ours
+    frontispiece train our-books/ --fine-tune --pages 2000 --out runs/ours
     """
-    from manuscripts.training.run import Plan, train_page_model
+    from manuscripts.training.plan import Plan
+    from manuscripts.training.run import train_model
 
-    train_page_model(Plan(corpus, details, pages, epochs, seed, fine_tune), workspace.model(), out, notify)
+    train_model(Plan(**plan), workspace.model(), out, notify)
     click.echo(f"The model is in {out}. Use it with --model-dir {out}; {out / 'work'} can be deleted.")
+
+
+@click.command()
+@click.argument("folder", type=EXISTING_FOLDER)
+@click.option(
+    "--method",
+    "methods",
+    type=click.Choice(CROP_METHODS),
+    multiple=True,
+    help="Crop methods; by default all but activation.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
+@with_workspace(*MODEL_SETTINGS)
+def evaluate(workspace: Workspace, folder: Path, methods: tuple[str, ...], as_json: bool) -> None:
+    """Measure the methods, beside trivial baselines, on labelled books or a photo set's test rows.
+
+    \b
+    frontispiece evaluate held-out-books/ --model-dir runs/ours
+    """
+    from manuscripts.analysis.methods import Models
+    from manuscripts.evaluation.books import evaluate_corpus
+    from manuscripts.evaluation.photographs import evaluate_crops, evaluate_gaze
+    from manuscripts.training.photo_sets import is_photo_set, read_photos
+
+    models, methods = Models(workspace.model()), tuple(dict.fromkeys(methods)) or CROP_METHODS[:-1]
+    if not is_photo_set(folder):
+        table = evaluate_corpus(models, folder, methods, notify)
+    elif (photos := read_photos(folder, "test"))[0].fixations:
+        table = evaluate_gaze(models, photos, notify)
+    else:
+        table = evaluate_crops(models, photos, methods, notify)
+    if as_json:
+        return emit_json(table)
+    names = list(dict.fromkeys(name for row in table.values() for name in row))
+    rows = [(method, *(f"{row[name]:.3f}" if name in row else "" for name in names)) for method, row in table.items()]
+    return print_table(("method", *names), rows)

@@ -12,12 +12,14 @@ from torch.nn import functional
 from cropping.boxes import Box
 from cropping.regions import SalientRegion, contrast, salient_regions
 from cropping.regression import Cropper, CropperSettings, region_masks
+from cropping.simple_crops import threshold_crop
 from manuscripts.analysis.appearance import leaf_box, lettering, vividness
 from manuscripts.analysis.model_files import ModelChoice
 from manuscripts.analysis.results import Analysis, Parts, Region
 from manuscripts.images import cut
 from manuscripts.kinds import JUNK, Kind
 from saliency.devices import choose_device
+from saliency.gaze.sam import GAZE_THRESHOLD, Sam, SamSettings
 from saliency.inputs import batches_by_shape
 from saliency.trunk import Encoding, Trunk
 from saliency.unet import UNet, UNetSettings
@@ -44,7 +46,9 @@ class Analyser:
         self.version = model.version()
         self.device = choose_device(model.device)
         self.unet = load_network(model.unet, UNet, UNetSettings).to(self.device)
+        self.sam = load_network(model.sam, Sam, SamSettings).to(self.device) if model.map == "sam" else None
         self.cropper = load_network(model.cropper, Cropper, CropperSettings).to(self.device)
+        self.threshold = GAZE_THRESHOLD if self.sam else self.cropper.settings.threshold
         self.trunk = Trunk(self.unet.settings.trunk, self.unet.settings.taps, model.trunk_folder).to(self.device)
 
     @torch.inference_mode()
@@ -55,15 +59,23 @@ class Analyser:
             results.update(zip(positions, batch, strict=True))
         return [results[position] for position in range(len(images))]
 
+    @torch.inference_mode()
     def decode(self, images: Sequence[Image.Image], encoding: Encoding) -> list[AnalysedPage]:
         prediction = self.unet(encoding)
-        outputs = prediction.map_logits.sigmoid(), prediction.class_logits.softmax(1), prediction.features
+        maps = prediction.map_logits.sigmoid()
+        if self.sam:
+            maps[:, 0] = self.sam(encoding, maps.shape[2:])
+        outputs = maps, prediction.class_logits.softmax(1), prediction.features
         embeddings = functional.normalize(encoding.summary.float())
         return [self._describe(*page) for page in zip(images, *outputs, embeddings, strict=True)]
 
     def _crop_regions(self, salient: list[SalientRegion], saliency: Tensor, features: Tensor) -> tuple[Region, ...]:
         if not salient:
             return ()
+        if self.sam:  # Cornia et al.'s crop: the regression has only ever seen the U-Net's maps.
+            return (
+                Region(threshold_crop(saliency.cpu().numpy(), self.threshold).rounded(), round(salient[0].strength, 4)),
+            )
         masks = region_masks(salient, saliency)
         crops = self.cropper(features.expand(len(masks), -1, -1, -1), saliency.expand_as(masks), masks)
         return tuple(
@@ -75,7 +87,7 @@ class Analyser:
         self, image: Image.Image, maps: Tensor, kind_chances: Tensor, features: Tensor, embedding: Tensor
     ) -> AnalysedPage:
         saliency, ornaments = maps.cpu().numpy()
-        salient = salient_regions(saliency, self.cropper.settings.threshold)
+        salient = salient_regions(saliency, self.threshold)
         regions = self._crop_regions(salient, maps[0], features)
         chances = dict(zip(Kind, kind_chances.tolist(), strict=True))
         kind = kind_of(chances, bool(regions))

@@ -1,9 +1,10 @@
-"""Where a page model lies, and which version it is. Nothing here imports torch."""
+"""Where the models lie, and which version they are. Nothing here imports torch."""
 
 import hashlib
 import json
 from dataclasses import dataclass
 from pathlib import Path
+from types import ModuleType
 
 from safetensors import SafetensorError, safe_open
 
@@ -12,8 +13,6 @@ import saliency
 from saliency.errors import ModelError
 from saliency.trunk_file import trunk_file
 
-UNET_FILE = "page-unet.safetensors"
-CROPPER_FILE = "page-cropper.safetensors"
 # Raise this when a change to the code alters what an analysis holds, so that stored ones count as stale.
 ANALYSIS_REVISION = 1
 
@@ -23,17 +22,36 @@ class ModelChoice:
     folder: Path | None = None  # a folder written by `train`; None for the weights that ship
     trunk_folder: Path | None = None
     device: str = "auto"
+    map: str = "unet"  # or "sam"
+
+    def _file(self, package: ModuleType, name: str) -> Path:
+        return (self.folder or Path(package.__path__[0], "weights")) / f"{name}.safetensors"
 
     @property
     def unet(self) -> Path:
-        return (self.folder or Path(saliency.__file__).with_name("weights")) / UNET_FILE
+        return self._file(saliency, "page-unet")
 
     @property
     def cropper(self) -> Path:
-        return (self.folder or Path(cropping.__file__).with_name("weights")) / CROPPER_FILE
+        return self._file(cropping, "page-cropper")
+
+    @property
+    def sam(self) -> Path:
+        return self._file(saliency, "sam")
+
+    @property
+    def photo_unet(self) -> Path:
+        return self._file(saliency, "photo-unet")
+
+    @property
+    def photo_cropper(self) -> Path:
+        return self._file(cropping, "photo-cropper")
+
+    def files(self) -> list[Path]:
+        return [self.unet, self.cropper, self.sam, self.photo_unet, self.photo_cropper]
 
     def fetch_trunk(self) -> Path:
-        """Make sure that every weight is on disk, so that a long job does not fail late."""
+        """Make sure that every weight for pages is on disk, so that a long job does not fail late."""
         self.version()
         try:
             with safe_open(self.unet, "numpy") as file:
@@ -43,9 +61,10 @@ class ModelChoice:
         return trunk_file(name, self.trunk_folder)
 
     def version(self) -> str:
+        """Of the model for pages."""
         digest = hashlib.sha256()
-        for path in (self.unet, self.cropper):
+        for path in (self.unet, self.sam if self.map == "sam" else self.cropper):
             if not path.is_file():
                 raise ModelError(f"The model's weights are missing: there is no {path}.")
             digest.update(path.read_bytes())
-        return f"{ANALYSIS_REVISION}-{digest.hexdigest()[:12]}"
+        return f"{ANALYSIS_REVISION}-{self.map}-{digest.hexdigest()[:12]}"

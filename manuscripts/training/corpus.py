@@ -5,11 +5,12 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
+from typing import Any
 
 from PIL import Image
 
 from cropping.boxes import WHOLE, Box
-from manuscripts.errors import FrontispieceError
+from manuscripts.errors import FrontispieceError, ReadError
 from manuscripts.images import decode
 from manuscripts.kinds import Kind
 
@@ -36,41 +37,55 @@ class LabelledPage:
 @dataclass(frozen=True)
 class Entry:
     path: Path
-    kind: Kind
+    kind: Kind | None  # None where the labeller was unsure
     pictures: tuple[Box, ...]
     ornaments: tuple[Box, ...]
+    best: bool
 
-    def load(self) -> LabelledPage:
-        unboxed = {Kind.PICTURE: not self.pictures, Kind.DECORATED: not self.ornaments}.get(self.kind, False)
-        return LabelledPage(decode(self.path, SIDE), self.kind, self.pictures, self.ornaments, not unboxed)
+    def load(self, kind: Kind) -> LabelledPage:
+        unboxed = {Kind.PICTURE: not self.pictures, Kind.DECORATED: not self.ornaments}.get(kind, False)
+        try:
+            return LabelledPage(decode(self.path, SIDE), kind, self.pictures, self.ornaments, not unboxed)
+        except ReadError as error:
+            raise FrontispieceError(f"{self.path}: {error}") from error
 
 
 def read_book(about: Path) -> list[Entry]:
-    def boxes(page: dict[str, list[dict[str, list[float]]]], *kinds: str) -> tuple[Box, ...]:
-        return tuple(Box(*region["box"]) for region in page.get("regions", []) if str(region["kind"]) in kinds)
+    def boxes(page: dict[str, Any], *kinds: str) -> tuple[Box, ...]:
+        return tuple(Box(*map(float, region["box"])) for region in page.get("regions", []) if region["kind"] in kinds)
 
     try:
+        book = json.loads(about.read_bytes())
         return [
             Entry(
                 about.parent / page["file"],
-                Kind(page["kind"]),
+                None if page["kind"] == "unsure" else Kind(page["kind"]),
                 boxes(page, "illustration"),
                 boxes(page, "initial", "ornament"),
+                page["file"] in book.get("best", []),
             )
-            for page in json.loads(about.read_bytes())["pages"]
-            if page["kind"] != "unsure"
+            for page in book["pages"]
         ]
     except (ValueError, KeyError, TypeError) as error:
         raise FrontispieceError(f"{about} is not in the corpus format: {error!r}") from error
 
 
+def read_books(folder: Path) -> list[list[Entry]]:
+    books = [read_book(about) for about in sorted(folder.glob("*/book.json"))]
+    if not books:
+        raise FrontispieceError(f"{folder} has no items.jsonl, and no folder in it has a book.json.")
+    if missing := next((entry.path for book in books for entry in book if not entry.path.is_file()), None):
+        raise FrontispieceError(f"{missing} is listed in its book.json, but is not there.")
+    return books
+
+
 class Corpus:
     def __init__(self, folder: Path, details: Path | None = None) -> None:
-        entries = [entry for about in sorted(folder.glob("*/book.json")) for entry in read_book(about)]
+        entries = [entry for book in read_books(folder) for entry in book]
         self.entries = {kind: [entry for entry in entries if entry.kind == kind] for kind in Kind}
         self.details = sorted(details.glob("*.jpg")) if details else []
         if not self.entries[Kind.TEXT] or not any(entry.pictures for entry in self.entries[Kind.PICTURE]):
-            raise FrontispieceError(f"{folder} needs books with a book.json, text pages and boxed picture pages.")
+            raise FrontispieceError(f"{folder} needs both text pages and boxed picture pages.")
         # One long book must not stand for its whole kind.
         counts = Counter((entry.path.parent, entry.kind) for entry in entries)
         self.weights = {
@@ -80,7 +95,7 @@ class Corpus:
     def page(self, kind: Kind, random: Random) -> LabelledPage:
         """A random page of `kind`, or of text if the corpus has none."""
         kind = kind if self.entries[kind] else Kind.TEXT
-        return random.choices(self.entries[kind], self.weights[kind])[0].load()
+        return random.choices(self.entries[kind], self.weights[kind])[0].load(kind)
 
     def picture(self, random: Random) -> Image.Image:
         """A picture cut from a page, or the middle of a close-up."""

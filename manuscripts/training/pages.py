@@ -1,8 +1,6 @@
-"""The whole training run: encode, train the U-Net, then train the cropper on its maps."""
+"""Training the page model: encode, train the U-Net, then train the cropper on its maps."""
 
-import json
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -16,6 +14,7 @@ from manuscripts.errors import FrontispieceError
 from manuscripts.training.composing.recipes import training_page
 from manuscripts.training.corpus import Corpus
 from manuscripts.training.features import EncodedPage, encode_pages
+from manuscripts.training.plan import Plan
 from manuscripts.training.targets import example_of
 from saliency.devices import choose_device
 from saliency.training import same_shape_batches, stacked, train_unet
@@ -24,25 +23,6 @@ from saliency.unet import UNet, UNetSettings
 from saliency.weights_file import load_network, save_network
 
 CROPPER_PASSES = 2
-
-
-@dataclass(frozen=True)
-class Plan:
-    corpus: Path
-    details: Path | None
-    pages: int
-    epochs: int
-    seed: int
-    fine_tune: bool
-
-
-def claim_folder(work: Path, plan: Plan) -> None:
-    """Cached features and checkpoints are valid only for the plan that made them."""
-    work.mkdir(parents=True, exist_ok=True)
-    record, wanted = work / "plan.json", json.dumps(asdict(plan), default=lambda path: str(path.resolve()))
-    if record.exists() and record.read_text() != wanted:
-        raise FrontispieceError(f"{work.parent} holds a run with other options. Repeat those, or choose another --out.")
-    record.write_text(wanted)
 
 
 @torch.no_grad()
@@ -62,16 +42,14 @@ def pool_regions(unet: UNet, cropper: Cropper, pages: list[EncodedPage], seed: i
     return pooled
 
 
-def train_page_model(plan: Plan, start: ModelChoice, out: Path, report: Callable[[str], None]) -> None:
-    corpus, work, device = Corpus(plan.corpus, plan.details), out / "work", choose_device(start.device)
-    claim_folder(work, plan)
-    torch.manual_seed(plan.seed)
+def train_page_model(
+    plan: Plan, corpus: Corpus, start: ModelChoice, out: ModelChoice, work: Path, report: Callable[[str], None]
+) -> None:
+    device = choose_device(start.device)
     unet = load_network(start.unet, UNet, UNetSettings) if plan.fine_tune else UNet(UNetSettings())
     cropper = load_network(start.cropper, Cropper, CropperSettings) if plan.fine_tune else Cropper(CropperSettings())
     trunk = Trunk(unet.settings.trunk, unet.settings.taps, start.trunk_folder).to(device)
-    pages = encode_pages(
-        partial(training_page, corpus, plan.seed), plan.pages, trunk, work / "features", device, report
-    )
+    pages = encode_pages(partial(training_page, corpus, plan.seed), plan.pages, trunk, work / "features", report)
 
     train_unet(unet.to(device), [example_of(page) for page in pages], plan.epochs, plan.seed, work / "unet.pt", report)
     pooled = pool_regions(unet, cropper.to(device), pages, plan.seed)
@@ -81,6 +59,5 @@ def train_page_model(plan: Plan, start: ModelChoice, out: Path, report: Callable
         )
     train_cropper(cropper, pooled, plan.epochs, plan.seed, work / "cropper.pt", report)
 
-    result = ModelChoice(out)
-    save_network(unet, unet.settings, result.unet)
-    save_network(cropper, cropper.settings, result.cropper)
+    save_network(unet, unet.settings, out.unet)
+    save_network(cropper, cropper.settings, out.cropper)

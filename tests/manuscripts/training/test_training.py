@@ -61,3 +61,11 @@ def test_a_library_fine_tunes_and_ingests_with_the_result(cli, corpus, tmp_path)
 
 def test_a_folder_that_is_no_corpus_says_so(cli, tmp_path):
     assert "book.json" in cli("train", tmp_path, "--out", tmp_path / "model", exits=1).stderr
+
+
+def test_evaluate_sets_the_model_beside_the_first_page(cli, corpus):
+    table = cli.json("evaluate", corpus)
+    assert [table["default"][name] for name in ("page_ap", "cover_is_best", "junk_recall", "content_kept")] == [1] * 4
+    first_page = table["first page, uncropped"]
+    assert (first_page["page_ap"], first_page["no_junk_chosen"]) == (pytest.approx((1 / 5 + 2 / 6) / 2), 0)
+    assert table["default"]["crop_iou"] > 0.8 > first_page["crop_iou"]

@@ -1,0 +1,1 @@
+"""Lu et al.'s network on photographs."""
