@@ -49,6 +49,9 @@ class Box(NamedTuple):
             box = Box(1 - box.y1, box.x0, 1 - box.y0, box.x1)
         return box
 
+    def grown(self, margin: float) -> "Box":
+        return Box(self.x0 - margin, self.y0 - margin, self.x1 + margin, self.y1 + margin).intersection(WHOLE)
+
     def mirrored(self) -> "Box":
         return Box(1 - self.x1, self.y0, 1 - self.x0, self.y1)
 

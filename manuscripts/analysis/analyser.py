@@ -13,7 +13,7 @@ from cropping.boxes import Box
 from cropping.regions import SalientRegion, contrast, salient_regions
 from cropping.regression import Cropper, CropperSettings, region_masks
 from cropping.simple_crops import threshold_crop
-from manuscripts.analysis.appearance import leaf_box, lettering, vividness
+from manuscripts.analysis.appearance import has_ink, leaf_box, lettering, vividness
 from manuscripts.analysis.model_files import ModelChoice
 from manuscripts.analysis.results import Analysis, Parts, Region
 from manuscripts.images import cut
@@ -26,6 +26,9 @@ from saliency.unet import UNet, UNetSettings
 from saliency.weights_file import load_network
 
 BATCH = 8
+JUNK_CHANCE = 0.35  # under a half: a binding on the shelf is worse than a doubtful page passed over
+SMALLEST_PICTURE = 0.025  # of the page; anything less is a flourish or a stamp
+MARGIN = 0.006  # of the page, on every side: a frame's outer line belongs to its picture
 
 
 class AnalysedPage(NamedTuple):
@@ -33,11 +36,13 @@ class AnalysedPage(NamedTuple):
     map: Image.Image
 
 
-def kind_of(chances: dict[Kind, float], has_region: bool) -> Kind:
+def kind_of(chances: dict[Kind, float], picture_area: float) -> Kind:
     """Junk or content first: a page torn between blank and endpaper is junk all the same."""
-    if sum(chances[kind] for kind in JUNK) > 0.5:
+    if sum(chances[kind] for kind in JUNK) > JUNK_CHANCE:
         return max((kind for kind in Kind if kind in JUNK), key=chances.__getitem__)
-    content = [Kind.PICTURE, Kind.DECORATED, Kind.TEXT] if has_region else [Kind.DECORATED, Kind.TEXT]
+    content = (
+        [Kind.PICTURE, Kind.DECORATED, Kind.TEXT] if picture_area >= SMALLEST_PICTURE else [Kind.DECORATED, Kind.TEXT]
+    )
     return max(content, key=chances.__getitem__)
 
 
@@ -80,7 +85,9 @@ class Analyser:
         crops = self.cropper(features.expand(len(masks), -1, -1, -1), saliency.expand_as(masks), masks)
         return tuple(
             Region(box if box.area else region.box, round(region.strength, 4))
-            for region, box in zip(salient, (Box(*crop).rounded() for crop in crops.tolist()), strict=True)
+            for region, box in zip(
+                salient, (Box(*crop).grown(MARGIN).rounded() for crop in crops.tolist()), strict=True
+            )
         )
 
     def _describe(
@@ -90,14 +97,18 @@ class Analyser:
         salient = salient_regions(saliency, self.threshold)
         regions = self._crop_regions(salient, maps[0], features)
         chances = dict(zip(Kind, kind_chances.tolist(), strict=True))
-        kind = kind_of(chances, bool(regions))
+        kind = kind_of(chances, sum(region.box.area for region in regions))
         crop = regions[0].box if kind == Kind.PICTURE else leaf_box(image).rounded()
+        shown = cut(image, crop)
+        if kind == Kind.TEXT and not has_ink(shown):
+            kind = Kind.BLANK
         measured = (
             contrast(saliency, salient),
             regions[0].box.area if regions else 0,
-            *vividness(cut(image, crop)),
+            min(shown.size) / max(shown.size),
+            *vividness(shown),
             float(ornaments.mean()),
-            *(lettering(cut(image, crop)) if kind in (Kind.DECORATED, Kind.TEXT) else (0, 0)),
+            *(lettering(shown) if kind in (Kind.DECORATED, Kind.TEXT) else (0, 0)),
             *(chances[kind] for kind in (Kind.PICTURE, Kind.DECORATED, Kind.TEXT, Kind.BINDING)),
         )
         parts = Parts(*(round(value, 4) for value in measured))

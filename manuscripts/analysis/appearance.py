@@ -1,13 +1,16 @@
 """Measurements that need no model: where the leaf lies, how vivid a picture is, how a text is set."""
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 from scipy import ndimage
 
 from cropping.boxes import WHOLE, Box
 from cropping.regions import bounding_box
+from manuscripts.images import cut
 
 SMALLEST_LEAF = 0.3
+FAINTEST_INK = 0.2  # between the training corpus's blank leaves and its written ones
 
 
 def leaf_box(image: Image.Image) -> Box:
@@ -24,15 +27,27 @@ def vividness(image: Image.Image) -> tuple[float, float]:
     """Colour and tone as seen in a thumbnail, each from 0 to 1. An even tint, such as yellowed paper, is no colour."""
     pixels = np.asarray(image.resize((48, 48), Image.Resampling.BOX), dtype=np.float32)
     red, green, blue = pixels.transpose(2, 0, 1)
-    colour = np.hypot((red - green).std(), ((red + green) / 2 - blue).std())
-    return min(1.0, float(colour) / 45), min(1.0, float(pixels.mean(2).std()) / 55)
+    # One pigment on paper spreads along a single line of hues; only a second one fills the minor axis.
+    minor, major = np.linalg.eigvalsh(np.cov((red - green).ravel(), ((red + green) / 2 - blue).ravel())).clip(0) ** 0.5
+    return min(1.0, float(major + 3 * minor) / 80), min(1.0, float(pixels.mean(2).std()) / 55)
+
+
+def _darkness(grey: NDArray[np.float32]) -> NDArray[np.float32]:
+    """How much darker each pixel is than the paper round it."""
+    darkness: NDArray[np.float32] = 1 - (grey + 1) / (ndimage.grey_closing(grey, size=(13, 13)) + 1)
+    return darkness
+
+
+def has_ink(leaf: Image.Image) -> bool:
+    """False for show-through, and for a leaf with no more than a pencilled shelfmark."""
+    inner = cut(leaf, Box(0.1, 0.08, 0.9, 0.92)).convert("L")
+    return float(np.percentile(_darkness(np.asarray(inner, dtype=np.float32)), 99.5)) >= FAINTEST_INK
 
 
 def lettering(image: Image.Image) -> tuple[float, float]:
     """How clearly a leaf's writing stands out, and how much it is set like a title: in short, centred lines."""
     grey = np.asarray(image.convert("L").resize((240, 360), Image.Resampling.BOX), dtype=np.float32)[14:-14, 14:-14]
-    paper = ndimage.grey_closing(grey, size=(13, 13))
-    darkness = 1 - (grey + 1) / (paper + 1)
+    darkness = _darkness(grey)
     inked = darkness > max(0.12, 0.45 * float(np.percentile(darkness, 99.5)))
     clarity = min(1.0, float(np.percentile(darkness, 96)) / 0.5)
     # Letters run together into words; specks and the line of the gutter do not survive the opening.

@@ -18,6 +18,7 @@ class Parts:
 
     contrast: float  # mean saliency inside the salient regions, minus that outside
     area: float  # share of the page that the main picture takes
+    squareness: float  # the crop's short side over its long one
     colour: float  # how colourful the crop is
     tone: float  # how far apart its lights and darks are
     ornament: float  # share of the page in initials and ornaments

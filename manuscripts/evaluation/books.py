@@ -11,14 +11,14 @@ from manuscripts.analysis.results import Analysis
 from manuscripts.evaluation.figures import Figures, Verdicts
 from manuscripts.images import WORKING_QUALITY, WORKING_SIDE, decode, to_jpeg
 from manuscripts.selection.choose import Candidate, choose_pages
+from manuscripts.selection.likeness import book_scores
 from manuscripts.selection.options import SelectionOptions
-from manuscripts.selection.scoring import METHODS
 from manuscripts.training.corpus import Entry, read_books
 
 
 def selected(analyses: list[Analysis], method: str) -> tuple[list[float], list[int]]:
     chosen = choose_pages([Candidate(*entry) for entry in enumerate(analyses)], SelectionOptions(method=method))
-    return [METHODS[method](analysis.parts) for analysis in analyses], chosen
+    return book_scores(analyses, method), chosen
 
 
 def by_score(scores: list[float]) -> tuple[list[float], list[int]]:

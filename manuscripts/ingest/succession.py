@@ -7,7 +7,7 @@ from scipy import ndimage
 from sqlalchemy import Connection
 
 from manuscripts.images import decode
-from manuscripts.selection.choose import similarity
+from manuscripts.selection.likeness import similarity
 from manuscripts.store.decisions import decisions_on, pages_ever_decided
 from manuscripts.store.pages import departed_pages, hand_over, pages_of, working_image
 from manuscripts.store.records import Page

@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import Connection
 
 from manuscripts.publish.links import canvas_target, image_region_url
+from manuscripts.selection.likeness import typicalities
 from manuscripts.selection.scoring import METHODS
 from manuscripts.store.books import book_ids, get_books, progress_of
 from manuscripts.store.collections import list_collections
@@ -17,7 +18,7 @@ from manuscripts.store.records import Book, Page
 from manuscripts.store.selections import chosen_pages
 
 
-def page_record(page: Page, method: str, decided: Decisions) -> dict[str, Any]:
+def page_record(page: Page, method: str, typicality: float, decided: Decisions) -> dict[str, Any]:
     analysis = page.analysis
     return {
         "id": page.id,
@@ -25,8 +26,8 @@ def page_record(page: Page, method: str, decided: Decisions) -> dict[str, Any]:
         "label": page.label,
         "status": page.status,
         "kind": analysis and analysis.kind,
-        "score": analysis and round(METHODS[method](analysis.parts), 6),
-        "score_parts": analysis and asdict(analysis.parts),
+        "score": analysis and round(METHODS[method](analysis.parts, typicality), 6),
+        "score_parts": analysis and asdict(analysis.parts) | {"typicality": typicality},
         "crop": analysis and analysis.crop,
         "crop_on_canvas": analysis and canvas_target(page, analysis.crop),
         "crop_url": analysis and image_region_url(page, analysis.crop),
@@ -40,6 +41,9 @@ def page_record(page: Page, method: str, decided: Decisions) -> dict[str, Any]:
 
 def book_record(connection: Connection, book: Book) -> dict[str, Any]:
     chosen, decided = chosen_pages(connection, [book.id])[book.id], decisions_on(connection, book.id)
+    pages = pages_of(connection, book.id)
+    analyses = {page.id: page.analysis for page in pages if page.analysis}
+    typicality = dict(zip(analyses, typicalities(list(analyses.values())), strict=True))
     return {
         "id": book.id,
         "source": book.source,
@@ -63,7 +67,7 @@ def book_record(connection: Connection, book: Book) -> dict[str, Any]:
             }
             for page in departed_pages(connection, decided.pages)
         ],
-        "pages": [page_record(page, book.options.method, decided) for page in pages_of(connection, book.id)],
+        "pages": [page_record(page, book.options.method, typicality.get(page.id, 1), decided) for page in pages],
     }
 
 

@@ -3,12 +3,10 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from manuscripts.analysis.results import Analysis
 from manuscripts.kinds import JUNK, Kind
+from manuscripts.selection.likeness import book_scores, similarity
 from manuscripts.selection.options import SelectionOptions
-from manuscripts.selection.scoring import METHODS
 
 # A page that scores less than this share of the cover would only dilute the book.
 WORTH_SHOWING = 0.12
@@ -24,11 +22,6 @@ class Candidate:
     analysis: Analysis
 
 
-def similarity(first: Analysis, second: Analysis) -> float:
-    one, other = (np.frombuffer(analysis.embedding, "<f2").astype(np.float32) for analysis in (first, second))
-    return float(one @ other)
-
-
 def choose_pages(
     pages: Sequence[Candidate],
     options: SelectionOptions,
@@ -41,7 +34,10 @@ def choose_pages(
     chosen = [page for page in allowed if page.page_id == pinned]
     content = [page for page in allowed if page.analysis.kind not in JUNK]
     if showy := [page for page in content if page.analysis.kind != Kind.TEXT]:
-        chosen = _varied(showy, chosen, options)
+        scores = book_scores([page.analysis for page in pages], options.method)
+        chosen = _varied(
+            showy, {page.page_id: score for page, score in zip(pages, scores, strict=True)}, chosen, options
+        )
     elif content and not chosen:
         chosen = [_best_text(content)]
     elif allowed and complete and not chosen:
@@ -49,9 +45,10 @@ def choose_pages(
     return [page.page_id for page in chosen]
 
 
-def _varied(pages: list[Candidate], start: list[Candidate], options: SelectionOptions) -> list[Candidate]:
+def _varied(
+    pages: list[Candidate], scores: dict[int, float], start: list[Candidate], options: SelectionOptions
+) -> list[Candidate]:
     """Greedily, the best page after a discount for its likeness to those already chosen. Pictures go first."""
-    scores = {page.page_id: METHODS[options.method](page.analysis.parts) for page in pages}
     likeness = dict.fromkeys(scores, 0.0)
 
     def merit(page: Candidate) -> tuple[bool, float]:

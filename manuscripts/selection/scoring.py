@@ -5,24 +5,26 @@ from collections.abc import Callable
 from manuscripts.analysis.results import Parts
 
 
-def balanced(parts: Parts) -> float:
-    """Contrast, favouring large and vivid pictures; far below it decoration, and below that clear writing."""
-    size = min(1.0, parts.area / 0.5) ** 0.25
+def balanced(parts: Parts, typicality: float) -> float:
+    """Contrast, favouring large, vivid and typical pictures; far below it decoration, and below that clear writing."""
+    size = min(1.0, parts.area / 0.8) ** 0.25
+    # A long strip is a sliver in a thumbnail.
+    shape = min(1.0, parts.squareness / 0.5) ** 0.3
     vividness = 0.5 + 0.3 * parts.colour + 0.2 * parts.tone
-    picture = parts.picture * parts.contrast * size * vividness
+    picture = parts.picture * parts.contrast * size * shape * vividness * (0.75 + 0.25 * typicality)
     decoration = parts.decorated * min(1.0, 0.3 + 2 * parts.ornament**0.5 + 0.3 * parts.title) * vividness
     writing = parts.text * (parts.ink + parts.title) / 2
     return float(picture + 0.1 * decoration + 0.01 * writing)
 
 
-def contrast(parts: Parts) -> float:
+def contrast(parts: Parts, typicality: float) -> float:
     """Cornia et al.'s plain contrast between salient and other regions."""
     return parts.contrast
 
 
-def colour(parts: Parts) -> float:
+def colour(parts: Parts, typicality: float) -> float:
     """The most colourful crops first, whatever their size."""
     return parts.colour * (parts.picture + 0.5 * parts.decorated)
 
 
-METHODS: dict[str, Callable[[Parts], float]] = {"balanced": balanced, "contrast": contrast, "colour": colour}
+METHODS: dict[str, Callable[[Parts, float], float]] = {"balanced": balanced, "contrast": contrast, "colour": colour}

@@ -2,13 +2,13 @@ import shutil
 
 import pytest
 import torch
-from PIL import ImageOps
+from PIL import Image, ImageOps
 from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 
 from cropping.boxes import WHOLE, Box
 from manuscripts.analysis.analyser import Analyser
-from manuscripts.analysis.appearance import leaf_box, lettering
+from manuscripts.analysis.appearance import has_ink, leaf_box, lettering
 from manuscripts.analysis.model_files import ModelChoice
 from manuscripts.kinds import JUNK
 from tests.support.cli import chosen_labels
@@ -47,6 +47,12 @@ def test_a_text_page_is_framed_without_the_scanner_bed():
     page = drawn("text").image
     assert leaf_box(page) == WHOLE
     assert leaf_box(ImageOps.expand(page, (300, 140, 0, 0), "black")) == pytest.approx((0.25, 0.1, 1, 1), abs=0.02)
+
+
+def test_show_through_is_not_ink():
+    written, blank = (drawn(name).image.resize((366, 512)) for name in ("text", "blank"))
+    assert has_ink(written)
+    assert not has_ink(Image.blend(blank, ImageOps.mirror(written), 0.15))
 
 
 def test_a_title_page_is_told_from_running_text():

@@ -9,14 +9,20 @@ from manuscripts.analysis.results import Analysis, Parts
 from manuscripts.kinds import JUNK, Kind
 from manuscripts.selection.choose import Candidate, choose_pages
 from manuscripts.selection.options import SelectionOptions
-from manuscripts.selection.scoring import METHODS, balanced
+from manuscripts.selection.scoring import METHODS
 
 
 def page(number, kind="picture", look=None, **parts):
     """`look` is an angle: pages with the same one are alike. Without it, a page is like no other."""
     embedding = np.zeros(32, "<f2")
     embedding[[0, 1] if look is not None else [2 + number]] = (np.cos(look), np.sin(look)) if look is not None else 1
-    usual = {field.name: 0.0 for field in fields(Parts)} | {"contrast": 0.9, "area": 0.4, "colour": 0.5, "ink": 0.5}
+    usual = {field.name: 0.0 for field in fields(Parts)} | {
+        "contrast": 0.9,
+        "area": 0.4,
+        "colour": 0.5,
+        "ink": 0.5,
+        "squareness": 1,
+    }
     chance = {kind: 1.0} if kind in usual else {}
     return Candidate(
         number, Analysis("test", Kind(kind), WHOLE, (), Parts(**usual | chance | parts), embedding.tobytes())
@@ -42,6 +48,11 @@ def test_variety_passes_over_a_page_like_the_cover():
     assert choose(*pages, count=2, variety=0) == [0, 1]
 
 
+def test_the_cover_is_typical_of_the_book():
+    plants = [page(number, look=0.3 * number) for number in range(3)]
+    assert choose(page(3, colour=0.7), *plants)[:2] == [1, 3]
+
+
 def test_fewer_are_chosen_when_fewer_are_worth_showing():
     assert choose(page(0, look=0), page(1, look=0.01), page(2, picture=0.05), page(3, "text")) == [0]
 
@@ -61,7 +72,7 @@ def test_a_binding_is_chosen_only_when_it_is_known_to_be_all_there_is():
 
 def test_plain_contrast_is_another_order():
     pages = page(0, contrast=0.8, colour=1), page(1, contrast=0.95, colour=0)
-    assert balanced(pages[0].analysis.parts) > balanced(pages[1].analysis.parts)
+    assert choose(*pages) == [0, 1]
     assert choose(*pages, method="contrast") == [1, 0]
 
 
