@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import nn
 
 from saliency.errors import ModelError
@@ -18,7 +18,8 @@ Network = TypeVar("Network", bound=nn.Module)
 def save_network(network: nn.Module, settings: Any, path: Path) -> None:
     tensors = {name: tensor.cpu().half().contiguous() for name, tensor in network.state_dict().items()}
     path.parent.mkdir(parents=True, exist_ok=True)
-    save_file(tensors, path, metadata={"settings": json.dumps(asdict(settings))})
+    # Not save_file, which makes a file that only its owner can read.
+    path.write_bytes(save(tensors, metadata={"settings": json.dumps(asdict(settings))}))
 
 
 def load_network(path: Path, build: Callable[[Any], Network], settings_type: type) -> Network:

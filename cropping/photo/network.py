@@ -12,7 +12,7 @@ from saliency.unet import UNet, UNetSettings
 PHOTO_UNET = UNetSettings(maps=1, classes=1)
 # The cropper pools the trunk's last layer beside the U-Net's features, which know of saliency alone.
 PHOTO_CROPPER = CropperSettings(
-    sigma=0.3, gamma=2.0, context=1.3, feature_width=96 + 384, pooled_width=16, dense_widths=(128, 64), dropout=0.4
+    sigma=0.5, gamma=2.4, context=1.3, feature_width=96 + 384, pooled_width=16, dense_widths=(128, 64), dropout=0.4
 )
 
 

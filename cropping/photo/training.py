@@ -21,7 +21,7 @@ from saliency.unet import MAP_CELLS_PER_PATCH
 
 LEARNING_RATE = 1e-3
 REGRESSION_BATCH = 32
-CLIPPING_PENALTY = 0.3
+CLIPPING_PENALTY = 0.5
 
 
 @dataclass

@@ -26,10 +26,10 @@ from saliency.trunk_file import ACTIVATION_TRUNK
 from saliency.unet import UNet, UNetSettings
 from saliency.weights_file import load_network
 
-# Each gave the best IoU on FCDB's train rows.
-PHOTO_GAZE_THRESHOLD = 0.02
-ACTIVATION_THRESHOLD = 0.3
-PHOTO_DENSE_AREA = 0.7
+# Of the values tried, each gave the best IoU on a sample of FCDB's train rows, where people crop little.
+PHOTO_GAZE_THRESHOLD = 0.002
+ACTIVATION_THRESHOLD = 0.1
+PHOTO_DENSE_AREA = 0.8
 
 
 class Models:

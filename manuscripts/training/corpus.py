@@ -13,8 +13,10 @@ from cropping.boxes import WHOLE, Box
 from manuscripts.errors import FrontispieceError, ReadError
 from manuscripts.images import decode
 from manuscripts.kinds import Kind
+from manuscripts.training.labels import labelled_box, one_of
 
 SIDE = 512
+REGION_KINDS = ("illustration", "initial", "ornament", "text", "stamp")
 
 
 @dataclass(frozen=True)
@@ -52,14 +54,15 @@ class Entry:
 
 def read_book(about: Path) -> list[Entry]:
     def boxes(page: dict[str, Any], *kinds: str) -> tuple[Box, ...]:
-        return tuple(Box(*map(float, region["box"])) for region in page.get("regions", []) if region["kind"] in kinds)
+        regions = page.get("regions") or []
+        return tuple(labelled_box(region["box"]) for region in regions if one_of(region["kind"], REGION_KINDS) in kinds)
 
     try:
         book = json.loads(about.read_bytes())
         return [
             Entry(
                 about.parent / page["file"],
-                None if page["kind"] == "unsure" else Kind(page["kind"]),
+                None if (kind := one_of(page["kind"], [*Kind, "unsure"])) == "unsure" else Kind(kind),
                 boxes(page, "illustration"),
                 boxes(page, "initial", "ornament"),
                 page["file"] in book.get("best", []),

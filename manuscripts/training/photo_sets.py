@@ -7,8 +7,9 @@ from pathlib import Path
 from PIL import Image
 
 from cropping.boxes import Box
-from manuscripts.errors import FrontispieceError
+from manuscripts.errors import FrontispieceError, ReadError
 from manuscripts.images import WORKING_SIDE, decode
+from manuscripts.training.labels import fractions, labelled_box, one_of
 
 INDEX_FILE = "items.jsonl"
 
@@ -20,7 +21,10 @@ class Photo:
     fixations: list[list[float]]
 
     def load(self) -> Image.Image:
-        return decode(self.path, WORKING_SIDE)
+        try:
+            return decode(self.path, WORKING_SIDE)
+        except ReadError as error:
+            raise FrontispieceError(f"{self.path}: {error}") from error
 
 
 def is_photo_set(folder: Path) -> bool:
@@ -31,9 +35,11 @@ def read_photos(folder: Path, split: str) -> list[Photo]:
     photos = []
     for number, line in enumerate((folder / INDEX_FILE).read_bytes().splitlines(), 1):
         try:
-            if line.strip() and (row := json.loads(line))["split"] == split:
-                fixations = [[float(x), float(y)] for x, y in row.get("fixations") or []]
-                crops = [Box(*map(float, crop)) for crop in ([] if fixations else row["crops"])]
+            if line.strip() and one_of((row := json.loads(line))["split"], ("train", "test")) == split:
+                fixations = [fractions([x, y]) for x, y in row.get("fixations") or []]
+                crops = [labelled_box(crop) for crop in ([] if fixations else row["crops"])]
+                if not (crops or fixations):
+                    raise ValueError("it has neither crops nor fixations")
                 photos.append(Photo(folder / row["image"], crops, fixations))
         except (ValueError, KeyError, TypeError) as error:
             raise FrontispieceError(

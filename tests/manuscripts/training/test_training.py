@@ -69,3 +69,14 @@ def test_evaluate_sets_the_model_beside_the_first_page(cli, corpus):
     first_page = table["first page, uncropped"]
     assert (first_page["page_ap"], first_page["no_junk_chosen"]) == (pytest.approx((1 / 5 + 2 / 6) / 2), 0)
     assert table["default"]["crop_iou"] > 0.8 > first_page["crop_iou"]
+
+
+@pytest.mark.parametrize(
+    ("wrong", "words"), [({"kind": "miniature"}, "is not one of"), ({"box": [10, 10, 400, 300]}, "not fractions")]
+)
+def test_a_wrong_label_is_named(cli, corpus, wrong, words):
+    region = {"kind": "illustration", "box": [0, 0, 1, 1]} | wrong
+    (corpus / "book/book.json").write_text(
+        json.dumps({"pages": [{"file": "1.jpg", "kind": "picture", "regions": [region]}]})
+    )
+    assert words in cli("evaluate", corpus, exits=1).stderr
