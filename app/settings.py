@@ -39,7 +39,7 @@ SETTINGS = (
     Setting("contact", None, click.STRING, "An e-mail address or URL added to the User-Agent."),
     Setting("allow_hosts", [], click.STRING, "Hosts that documents may lead to although their address is private."),
     Setting("connections", 2, CONNECTIONS, "Connections to one host at a time."),
-    Setting("interval", 0.25, INTERVAL, "Seconds from one request to a host to the next."),
+    Setting("interval", None, INTERVAL, "Seconds between requests to a host; if unset 0.25, or 0 on loopback."),
     Setting("attempts", 5, click.IntRange(1, 12), "Tries for a request that meets a passing fault."),
     Setting("backoff", 0.5, NumberRange(0, 600), "Seconds before the second try; each later wait doubles."),
     Setting("request_seconds", 120, NumberRange(0.1, 3600), "The longest that one request may take in all."),

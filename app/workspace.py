@@ -63,12 +63,13 @@ class Workspace:
 
     def new_client(self, notify: Callable[[str], None], locks: Path | None = None) -> "Client":
         from manuscripts.network.client import Client
-        from manuscripts.network.manners import HostLimits, Manners
+        from manuscripts.network.manners import Manners
 
         settings = self.settings
         manners = Manners(
             settings["contact"],
-            HostLimits(settings["connections"], settings["interval"]),
+            settings["connections"],
+            settings["interval"],
             settings["hosts"],
             hostnames(settings["allow_hosts"]),
             settings["attempts"],

@@ -5,9 +5,11 @@ import math
 import threading
 from contextlib import nullcontext, suppress
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL.Jpeg2KImagePlugin import Jpeg2KImageFile
 
 from cropping.boxes import WHOLE, Box
 from manuscripts import limits
@@ -60,8 +62,9 @@ def _jpeg_2000_level(source: Path | bytes, size: tuple[int, int], side: int) -> 
     """The smallest stored level that is large enough: decoding a whole master takes many times as long."""
     for level in range(min(5, int(math.log2(max(1, max(size) / side)))), 0, -1):
         # A file may hold fewer levels, and Pillow fails on those whose size it rounds the wrong way.
-        with suppress(OSError), _open(source) as image:
-            image.reduce = level  # type: ignore[method-assign, assignment]
+        with suppress(OSError), _open(source) as opened:
+            image = cast(Jpeg2KImageFile, opened)
+            image.reduce = level
             image.load()
             return image.copy()
     return None

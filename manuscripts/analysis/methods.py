@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 import torch
-from PIL import Image
+from PIL import Image, ImageOps
 
 from cropping.anchor import decode_margins
 from cropping.boxes import WHOLE, Box
@@ -113,8 +113,14 @@ class Study:
             return threshold_crop(self.map("sam"), PHOTO_GAZE_THRESHOLD)
         if method == "density":
             return density_crop(self.map("sam"), PHOTO_DENSE_AREA)
-        pooled = self.models.photo.pool(self.encoding)
-        boxes = (
-            pooled.anchors if method == "anchor" else decode_margins(pooled.anchors, self.models.photo.margins(pooled))
+        if method == "anchor":
+            return Box(*self.models.photo.pool(self.encoding).anchors[0].tolist())
+        # Averaging with the mirror image's crop did a little better on every fold held out of FCDB's train rows.
+        crop, mirrored = (
+            study.regressed_photo_crop() for study in (self, Study(self.models, ImageOps.mirror(self.image)))
         )
-        return Box(*boxes.clamp(0, 1)[0].tolist())
+        return Box(*((one + other) / 2 for one, other in zip(crop, mirrored.mirrored(), strict=True)))
+
+    def regressed_photo_crop(self) -> Box:
+        pooled = self.models.photo.pool(self.encoding)
+        return Box(*decode_margins(pooled.anchors, self.models.photo.margins(pooled)).clamp(0, 1)[0].tolist())

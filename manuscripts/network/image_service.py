@@ -49,7 +49,8 @@ class ImageServices:
         try:
             image = self.client.image(guess.url(service), side, trusted)[0]
         except StatusError as refusal:
-            if refusal.status not in REFUSALS:
+            # Some servers crash on a request that they do not know, so a 500 counts until one has worked.
+            if refusal.status not in REFUSALS and (refusal.status != 500 or habit.style):
                 raise
             try:
                 return self.part(service, lambda size: WHOLE, side, trusted, (guess, refusal))

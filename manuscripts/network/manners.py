@@ -9,22 +9,22 @@ from urllib.parse import quote
 
 @dataclass(frozen=True)
 class HostLimits:
-    connections: int = 2
-    interval: float = 0.25  # seconds from the start of one request to the start of the next
+    connections: int
+    interval: float  # seconds from the start of one request to the start of the next
     max_side: int | None = None  # the longest image side ever asked for
 
 
-BUILT_IN_HOSTS: dict[str, dict[str, Any]] = {
-    # Gallica allows five requests a minute for anything over 1000 pixels, and blocks those who go on.
-    "gallica.bnf.fr": {"connections": 1, "interval": 3.0, "max_side": 1000},
-    **{name: {"interval": 0.0} for name in ("localhost", "127.0.0.1", "::1")},
-}
+# Gallica allows five requests a minute for anything over 1000 pixels, and blocks those who go on.
+STRICT_HOSTS = {"gallica.bnf.fr": HostLimits(connections=1, interval=3.0, max_side=1000)}
+LOOPBACK_HOSTS = {"localhost", "127.0.0.1", "::1"}
+USUAL_INTERVAL = 0.25
 
 
 @dataclass(frozen=True)
 class Manners:
     contact: str | None = None
-    default: HostLimits = field(default_factory=HostLimits)
+    connections: int = 2
+    interval: float | None = None
     hosts: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     allowed_hosts: frozenset[str] = frozenset()
     attempts: int = 5
@@ -40,8 +40,10 @@ class Manners:
         """`host` may carry a port; an entry for the bare name covers every port."""
         name, _, port = host.rpartition(":")
         names = (name, host) if name.strip(":") and port.isdecimal() else (host,)
-        limits = self.default
-        for table in (BUILT_IN_HOSTS, self.hosts):
-            for key in names:
-                limits = replace(limits, **table.get(key, {}))
+        usual = 0.0 if LOOPBACK_HOSTS.intersection(names) else USUAL_INTERVAL
+        limits = HostLimits(self.connections, usual if self.interval is None else self.interval)
+        if strict := STRICT_HOSTS.get(names[0]):
+            limits = replace(strict, interval=max(strict.interval, limits.interval))
+        for key in names:
+            limits = replace(limits, **self.hosts.get(key, {}))
         return limits

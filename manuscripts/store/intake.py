@@ -63,19 +63,20 @@ def save_book(connection: Connection, reference: Reference, book: BookDescriptio
         "label": label,
         "sort_label": re.sub(r"\d+", lambda digits: digits[0].zfill(8), folded(label[:200]).lstrip("[(\"' ")),
         "about": asdict(book.about),
-        "access_controlled": book.access_controlled,
     }
     if book_id is None:
         book_id = "".join(secrets.choice(ID_LETTERS) for _ in range(10))
         blank = {"search_text": "", "trusted_hosts": [], "selection_options": asdict(SelectionOptions())}
-        connection.execute(books.insert().values(id=book_id, added_at=now(), **described, **blank))
+        connection.execute(
+            books.insert().values(id=book_id, added_at=now(), access_controlled=False, **described, **blank)
+        )
     elif into:
         connection.execute(books.update().where(books.c.id == book_id).values(trusted_hosts=[], **described))
         connection.execute(source_failures.delete().where(source_failures.c.source == old_source))
     elif old_source == reference.source:
         connection.execute(books.update().where(books.c.id == book_id).values(described))
-    elif book.access_controlled:
-        # A copy from elsewhere does not speak for the source, but its restriction is heeded.
+    # A copy from elsewhere does not speak for the source, but any restriction is heeded, and only a curator lifts it.
+    if book.access_controlled:
         connection.execute(books.update().where(books.c.id == book_id).values(access_controlled=True))
     add_operators_facts(connection, book_id, reference)
     _save_pages(connection, book_id, book.pages)

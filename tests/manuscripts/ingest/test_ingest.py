@@ -117,6 +117,7 @@ def test_a_web_page_is_named_as_such(server, cli):
 def test_a_book_that_declares_access_control_waits_for_a_curator(server, cli):
     url = server.book("miniature", service=[{"id": f"{server.url}/login", "type": "AuthCookieService1"}])
     assert "frontispiece release" in cli("ingest", url).stdout
+    cli("ingest", server.book("miniature"))  # a manifest that forgets its login releases nothing
     assert cli.book()["hidden"]
     cli("release", cli.book()["id"])
     cli("ingest", url)

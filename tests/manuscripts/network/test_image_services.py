@@ -59,13 +59,13 @@ def test_a_small_image_is_never_enlarged(server, fetcher):
     assert set(statuses(server)) == {200}
 
 
-@pytest.mark.parametrize(("version", "refusal"), [(2, 403), (3, 400), (3, 404), (2, 501)])
+@pytest.mark.parametrize(("version", "refusal"), [(2, 403), (3, 400), (3, 404), (2, 501), (2, 500)])
 def test_after_a_size_is_refused_info_is_read_and_the_lesson_kept(start_server, fetcher, version, refusal):
     server = start_server(version=version)
     server.max_width, server.size_refusal = 400, refusal
     for name in ("miniature", "text", "plant"):
         assert max(fetch(fetcher, server.body(name)).size) in (399, 400)
-    assert statuses(server).count(refusal) == 1
+    assert statuses(server).count(refusal) == (5 if refusal == 500 else 1)  # a 500 is retried first
 
 
 @pytest.mark.parametrize("has_info", [True, False])

@@ -29,7 +29,8 @@ def test_the_user_agent_names_the_project_and_the_contact(server, make_client):
 
 def test_gallica_has_its_own_limits_which_settings_can_change():
     assert Manners().limits("gallica.bnf.fr") == HostLimits(connections=1, interval=3, max_side=1000)
-    assert Manners(default=HostLimits(8, 0)).limits("gallica.bnf.fr").connections == 1
+    assert Manners(connections=8, interval=0).limits("gallica.bnf.fr") == HostLimits(1, 3, 1000)
+    assert Manners(interval=12).limits("gallica.bnf.fr").interval == 12
     assert Manners(hosts={"gallica.bnf.fr": {"interval": 12}}).limits("gallica.bnf.fr") == HostLimits(1, 12, 1000)
     assert Manners(hosts={"example.org": {"connections": 5}}).limits("example.org:8182").connections == 5
 
@@ -46,7 +47,7 @@ def test_limits_hold_across_clients_of_one_library(server, make_client):
 
 
 def test_requests_are_spaced(server, make_client):
-    url, client, started = server.publish("/doc", {}), make_client(hosts={"127.0.0.1": {"interval": 0.1}}), time.time()
+    url, client, started = server.publish("/doc", {}), make_client(interval=0.1), time.time()
     for _ in range(5):
         client.json(url, OWN)
     assert server.requests[-1].time >= started + 0.4
