@@ -13,7 +13,7 @@ from cropping.boxes import Box
 from cropping.regions import SalientRegion, contrast, salient_regions
 from cropping.regression import Cropper, CropperSettings, region_masks
 from cropping.simple_crops import threshold_crop
-from manuscripts.analysis.appearance import has_ink, leaf_box, lettering, vividness
+from manuscripts.analysis.appearance import has_ink, is_title_leaf, leaf_box, lettering, vividness
 from manuscripts.analysis.model_files import ModelChoice
 from manuscripts.analysis.results import Analysis, Parts, Region
 from manuscripts.images import cut
@@ -26,6 +26,7 @@ from saliency.unet import UNet, UNetSettings
 from saliency.weights_file import load_network
 
 BATCH = 8
+SOME_DOUBT = 0.05
 JUNK_CHANCE = 0.35  # under a half: a binding on the shelf is worse than a doubtful page passed over
 SMALLEST_PICTURE = 0.025  # of the page; anything less is a flourish or a stamp
 MARGIN = 0.006  # of the page, on every side: a frame's outer line belongs to its picture
@@ -102,6 +103,8 @@ class Analyser:
         shown = cut(image, crop)
         if kind == Kind.TEXT and not has_ink(shown):
             kind = Kind.BLANK
+        elif kind == Kind.APPARATUS and chances[Kind.TEXT] > SOME_DOUBT and is_title_leaf(shown):
+            kind = Kind.TEXT
         measured = (
             contrast(saliency, salient),
             regions[0].box.area if regions else 0,

@@ -2,7 +2,7 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageStat
 from scipy import ndimage
 
 from cropping.boxes import WHOLE, Box
@@ -10,6 +10,7 @@ from cropping.regions import bounding_box
 from manuscripts.images import cut
 
 SMALLEST_LEAF = 0.3
+TONED_PAPER = 12  # levels by which red exceeds blue
 FAINTEST_INK = 0.2  # between the training corpus's blank leaves and its written ones
 
 
@@ -42,6 +43,13 @@ def has_ink(leaf: Image.Image) -> bool:
     """False for show-through, and for a leaf with no more than a pencilled shelfmark."""
     inner = cut(leaf, Box(0.1, 0.08, 0.9, 0.92)).convert("L")
     return float(np.percentile(_darkness(np.asarray(inner, dtype=np.float32)), 99.5)) >= FAINTEST_INK
+
+
+def is_title_leaf(leaf: Image.Image) -> bool:
+    """Dark, centred lines on toned paper. A digitiser's notice is set alike, but on a neutral ground or faintly."""
+    red, _, blue = ImageStat.Stat(leaf).median
+    clarity, title = lettering(leaf)
+    return bool(red - blue >= TONED_PAPER and clarity >= 0.6 and title >= 0.5)
 
 
 def lettering(image: Image.Image) -> tuple[float, float]:

@@ -1,6 +1,7 @@
 """Getting each unfinished page's working image into the catalogue, from where analysis takes it."""
 
 import queue
+import random
 from collections import defaultdict, deque
 from contextlib import suppress
 from functools import partial
@@ -21,6 +22,8 @@ from manuscripts.store.records import Book
 # Downloads wait when analysis is this far behind, so that covers appear as the run goes.
 MOST_AHEAD = 48
 
+Place = tuple[Urgency, int]
+
 
 class Arrival(NamedTuple):
     book_id: str
@@ -40,11 +43,13 @@ class Downloads:
         by_lane: defaultdict[str, deque[int]] = defaultdict(deque)
         for page in unfinished:
             by_lane[LOCAL if page.has_working_image else lane_of(page.address)].append(page.id)
-        order = next(self.book_numbers)
+        place = Urgency.PAGE, next(self.book_numbers)
+        if all(page.failed for page in unfinished):
+            # Last, and in a new order each run: closed books must not keep their host's other books waiting for ever.
+            place = Urgency.FAILED_BEFORE, random.getrandbits(32)
         for lane, waiting in by_lane.items():
             for _ in range(self.lanes.width(lane)):
-                task = partial(self._next_page, book.id, book.trusted_hosts, waiting, lane, order)
-                self.lanes.submit(lane, Urgency.PAGE, task, order)
+                self._queue(book.id, book.trusted_hosts, waiting, lane, place)
         if not unfinished:
             self.lanes.submit(LOCAL, Urgency.PAGE, partial(self._announce, Arrival(book.id, None)))
 
@@ -57,7 +62,10 @@ class Downloads:
                 taken.append(self.arrivals.get_nowait())
         return taken
 
-    def _next_page(self, book_id: str, trusted: frozenset[str], waiting: deque[int], lane: str, order: int) -> None:
+    def _queue(self, book_id: str, trusted: frozenset[str], waiting: deque[int], lane: str, place: Place) -> None:
+        self.lanes.submit(lane, place[0], partial(self._next_page, book_id, trusted, waiting, lane, place), place[1])
+
+    def _next_page(self, book_id: str, trusted: frozenset[str], waiting: deque[int], lane: str, place: Place) -> None:
         try:
             page_id = waiting.popleft()
         except IndexError:
@@ -72,7 +80,7 @@ class Downloads:
             # Bad pages come in runs. Going on elsewhere keeps one run from passing for a host that shuts us out.
             waiting.rotate(-round(len(waiting) * 0.38))
         self._announce(Arrival(book_id, page_id, error))
-        self.lanes.submit(lane, Urgency.PAGE, partial(self._next_page, book_id, trusted, waiting, lane, order), order)
+        self._queue(book_id, trusted, waiting, lane, place)
 
     def _fetch(self, book_id: str, page_id: int, trusted: frozenset[str]) -> None:
         with self.library.reading() as connection:

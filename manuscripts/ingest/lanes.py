@@ -18,6 +18,7 @@ class Urgency(IntEnum):
     CROP = 0
     PAGE = 1
     SOURCE = 2
+    FAILED_BEFORE = 3
 
 
 class Lanes:

@@ -24,6 +24,7 @@ class UnfinishedPage(NamedTuple):
     id: int
     address: str | None
     has_working_image: bool
+    failed: bool
 
 
 def _size(saved: list[int] | None) -> Size | None:
@@ -85,13 +86,13 @@ def known_files(connection: Connection, source: str) -> dict[str, list[LocalFile
 def unfinished_pages(connection: Connection, book_id: str, model_version: str) -> list[UnfinishedPage]:
     """Pages that this model has not scored; those never tried come before those that failed."""
     query = (
-        select(pages.c.id, pages.c.image, working_images.c.page_id.is_not(None))
+        select(pages.c.id, pages.c.image, working_images.c.page_id.is_not(None), pages.c.status == Status.FAILED)
         .select_from(pages.outerjoin(working_images).outerjoin(analyses))
         .where(pages.c.book_id == book_id, IN_SOURCE, pages.c.status != Status.NO_IMAGE)
         .where(or_(analyses.c.model_version.is_(None), analyses.c.model_version != model_version))
         .order_by(pages.c.status == Status.FAILED, pages.c.position)
     )
-    return [UnfinishedPage(row[0], PageImage.from_json(row[1]).address, row[2]) for row in connection.execute(query)]
+    return [UnfinishedPage(row[0], PageImage.from_json(row[1]).address, *row[2:]) for row in connection.execute(query)]
 
 
 def working_image(connection: Connection, page_id: int) -> bytes | None:

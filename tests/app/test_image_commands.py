@@ -55,6 +55,9 @@ def test_an_aspect_grows_the_crop(cli, page, tmp_path, aspect, ratio):
 
 @pytest.mark.parametrize("model", ["unet", "sam"])
 def test_saliency_maps_are_bright_on_the_picture(cli, page, tmp_path, model):
+    plate = drawn("blank").image.copy()  # without writing, which draws the eye too
+    plate.paste(cut(drawn("miniature").image, PICTURE), PICTURE.pixels(plate.size))
+    plate.save(page)
     cli("saliency", page, "--model", model, "--out", tmp_path)
     with Image.open(tmp_path / "1.png") as saliency:
         assert (saliency.mode, saliency.size) == ("L", drawn("miniature").image.size)

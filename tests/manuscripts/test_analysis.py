@@ -8,7 +8,7 @@ from safetensors.torch import load_file, save_file
 
 from cropping.boxes import WHOLE, Box
 from manuscripts.analysis.analyser import Analyser
-from manuscripts.analysis.appearance import has_ink, leaf_box, lettering
+from manuscripts.analysis.appearance import has_ink, is_title_leaf, leaf_box, lettering
 from manuscripts.analysis.model_files import ModelChoice
 from manuscripts.kinds import JUNK
 from tests.support.cli import chosen_labels
@@ -53,6 +53,11 @@ def test_show_through_is_not_ink():
     written, blank = (drawn(name).image.resize((366, 512)) for name in ("text", "blank"))
     assert has_ink(written)
     assert not has_ink(Image.blend(blank, ImageOps.mirror(written), 0.15))
+
+
+def test_a_notice_on_white_is_no_title_leaf():
+    assert is_title_leaf(drawn("title").image)
+    assert not is_title_leaf(drawn("title").image.convert("L").convert("RGB"))
 
 
 def test_a_title_page_is_told_from_running_text():

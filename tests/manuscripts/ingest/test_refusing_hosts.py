@@ -16,7 +16,19 @@ def test_a_host_that_refuses_every_image_is_left_alone(server, cli):
     server.intercept = lambda request: Answer(403) if "/image/" in request.path else None
     assert "Stopped asking" in cli("ingest", url, exits=1).stderr
     assert len(server.requests) < 40
-    assert Counter(cause for book in cli.books() for cause in causes(book))["host refused us"] > 280
+    counts = Counter(failure["cause"] for failure in cli.json("status")["failures"])
+    assert counts.keys() == {"restricted", "host refused us"}
+    assert counts["restricted"] <= 13
+    assert cli.json("status")["pages"]["pending"] == 0
+
+
+def test_books_that_failed_go_last_in_the_next_run(server, cli):
+    closed = [server.long_book(20, f"/closed{number}") for number in range(4)]
+    url = server.publish("/c", collection(*closed, server.long_book(2, "/open", prefix="q")))
+    server.intercept = lambda request: Answer(403) if page_number(request) >= 0 else None
+    for _ in range(3):
+        cli("ingest", url, exits=1)
+    assert [book["label"] for book in cli.books() if book["complete"]] == ["/open"]
 
 
 def test_a_ban_in_mid_book_stops_the_run_and_the_same_command_finishes_it(server, cli):
