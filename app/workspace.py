@@ -13,7 +13,7 @@ from app.settings import SETTINGS, load_settings
 if TYPE_CHECKING:
     from manuscripts.analysis.model_files import ModelChoice
     from manuscripts.network.client import Client
-    from manuscripts.store.library import Library
+    from manuscripts.store.database.library import Library
 
 Command = Callable[..., Any]
 
@@ -48,7 +48,7 @@ class Workspace:
         return load_settings(self.folder, self.options)
 
     def library(self, create: bool = False) -> "Library":
-        from manuscripts.store.library import Library
+        from manuscripts.store.database.library import Library
 
         return self.context.with_resource(closing(Library(self.folder, create)))
 

@@ -10,7 +10,7 @@ USE = """
 import app, manuscripts, os, pathlib
 from app.cli import main
 from app.web import create_app
-from manuscripts.store.library import Library
+from manuscripts.store.database.library import Library
 assert app.__file__.startswith(os.environ["PYTHONPATH"]) and manuscripts.__file__.startswith(os.environ["PYTHONPATH"])
 main(["ingest", "book"], standalone_mode=False)
 site = create_app(Library(pathlib.Path("library"))).test_client()

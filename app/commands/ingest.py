@@ -59,7 +59,7 @@ def print_forecast(workspace: Workspace, sources: tuple[str, ...], named_hosts: 
     from rich.filesize import decimal
 
     from manuscripts.ingest.forecast import Forecast
-    from manuscripts.store.library import CATALOGUE_FILE
+    from manuscripts.store.database.library import CATALOGUE_FILE
     from manuscripts.text import counted
 
     workspace.folder.mkdir(parents=True, exist_ok=True)  # Hosts are paced through lock files there.

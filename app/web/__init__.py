@@ -6,7 +6,7 @@ from flask import Flask, Response, render_template
 from werkzeug.exceptions import HTTPException
 
 from app.web import books, markup, pictures, shelf
-from manuscripts.store.library import Library
+from manuscripts.store.database.library import Library
 
 PACKAGE = Path(__file__).parent.parent
 SECURITY_HEADERS = {

@@ -1,6 +1,6 @@
 from flask import current_app
 
-from manuscripts.store.library import Library
+from manuscripts.store.database.library import Library
 
 
 def current_library() -> Library:

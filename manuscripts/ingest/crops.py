@@ -12,7 +12,7 @@ from manuscripts.ingest.lanes import Lanes, Urgency
 from manuscripts.ingest.page_fetcher import PageFetcher, lane_of, lanes_for
 from manuscripts.network.client import Client
 from manuscripts.store.books import get_book
-from manuscripts.store.library import Library
+from manuscripts.store.database.library import Library
 from manuscripts.store.pages import get_page, save_full_size
 from manuscripts.store.selections import MissingCrop, display_crop, missing_crops, save_crop
 

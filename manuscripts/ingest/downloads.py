@@ -15,7 +15,7 @@ from manuscripts.ingest.lanes import Lanes, Urgency
 from manuscripts.ingest.page_fetcher import LOCAL, PageFetcher, lane_of
 from manuscripts.network.gate import Cancelled
 from manuscripts.store import pages
-from manuscripts.store.library import Library
+from manuscripts.store.database.library import Library
 from manuscripts.store.pages import UnfinishedPage
 from manuscripts.store.records import Book
 

@@ -15,8 +15,8 @@ from manuscripts.network.client import Client
 from manuscripts.selection.options import SelectionOptions
 from manuscripts.sources.reader import SourceReader
 from manuscripts.sources.references import Reference
+from manuscripts.store.database.library import Library
 from manuscripts.store.intake import page_identities, stored_id
-from manuscripts.store.library import Library
 from manuscripts.store.pages import known_files, stored_identities
 
 # Where these come from is in docs/ingest.md.

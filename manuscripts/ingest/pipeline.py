@@ -17,7 +17,7 @@ from manuscripts.network.client import Client
 from manuscripts.selection.ranking import reselect
 from manuscripts.store import pages
 from manuscripts.store.books import get_book, progress_of
-from manuscripts.store.library import Library
+from manuscripts.store.database.library import Library
 from manuscripts.store.selections import missing_crops
 
 if TYPE_CHECKING:

@@ -8,8 +8,8 @@ from sqlalchemy import Connection
 
 from manuscripts.selection.choose import Candidate, choose_pages
 from manuscripts.store.books import get_book, set_options
+from manuscripts.store.database.library import Library
 from manuscripts.store.decisions import decisions_on
-from manuscripts.store.library import Library
 from manuscripts.store.pages import pages_of
 from manuscripts.store.records import Book, Status
 from manuscripts.store.selections import chosen_pages, save_selection

@@ -9,8 +9,8 @@ from sqlalchemy import ColumnElement, Connection, Row, exists, func, or_, select
 from manuscripts.descriptions import About
 from manuscripts.errors import FrontispieceError
 from manuscripts.selection.options import SelectionOptions
+from manuscripts.store.database.schema import books, collection_books, decisions, pages, selections, source_failures
 from manuscripts.store.records import Book, Progress
-from manuscripts.store.schema import books, collection_books, decisions, pages, selections, source_failures
 from manuscripts.store.search import matches
 from manuscripts.store.visibility import is_public
 from manuscripts.text import storable

@@ -6,9 +6,9 @@ from sqlalchemy import Connection, func, select
 
 from manuscripts.errors import FrontispieceError
 from manuscripts.store.books import BookFilter
-from manuscripts.store.library import put
+from manuscripts.store.database.library import put
+from manuscripts.store.database.schema import books, collection_books, collections
 from manuscripts.store.records import Collection
-from manuscripts.store.schema import books, collection_books, collections
 
 
 def save_collection(connection: Connection, source: str, label: str) -> int:

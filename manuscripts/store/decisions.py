@@ -5,8 +5,8 @@ from enum import StrEnum
 
 from sqlalchemy import Connection, select
 
-from manuscripts.store.library import now
-from manuscripts.store.schema import decisions
+from manuscripts.store.database.library import now
+from manuscripts.store.database.schema import decisions
 
 STANDING = decisions.c.withdrawn_at.is_(None)
 

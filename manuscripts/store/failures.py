@@ -7,9 +7,9 @@ from sqlalchemy import Connection, select, union
 
 from manuscripts.errors import ReadError
 from manuscripts.sources.references import Reference
-from manuscripts.store.library import put
+from manuscripts.store.database.library import put
+from manuscripts.store.database.schema import books, crops, pages, selections, source_failures
 from manuscripts.store.records import Status
-from manuscripts.store.schema import books, crops, pages, selections, source_failures
 from manuscripts.store.selections import CURRENT_CROP, SHARP
 from manuscripts.text import storable
 

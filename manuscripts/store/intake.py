@@ -14,9 +14,9 @@ from manuscripts.descriptions import About, BookDescription, PageDescription
 from manuscripts.selection.options import SelectionOptions
 from manuscripts.sources.references import Reference
 from manuscripts.store.collections import add_to_collections
-from manuscripts.store.library import now
+from manuscripts.store.database.library import now
+from manuscripts.store.database.schema import books, pages, source_failures
 from manuscripts.store.records import Status
-from manuscripts.store.schema import books, pages, source_failures
 from manuscripts.store.search import search_text
 from manuscripts.text import folded
 

@@ -12,9 +12,9 @@ from manuscripts.analysis.results import Analysis, Parts, Region
 from manuscripts.descriptions import LocalFile, PageImage, Size
 from manuscripts.errors import ReadError
 from manuscripts.kinds import Kind
-from manuscripts.store.library import put
+from manuscripts.store.database.library import put
+from manuscripts.store.database.schema import analyses, books, crops, maps, pages, selections, working_images
 from manuscripts.store.records import Page, Status
-from manuscripts.store.schema import analyses, books, crops, maps, pages, selections, working_images
 from manuscripts.text import storable
 
 IN_SOURCE = pages.c.position.is_not(None)

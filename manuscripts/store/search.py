@@ -3,7 +3,7 @@
 from sqlalchemy import ColumnElement, and_, true
 
 from manuscripts.descriptions import About
-from manuscripts.store.schema import books
+from manuscripts.store.database.schema import books
 from manuscripts.text import folded, storable, without_markup
 
 MOST_WORDS = 20

@@ -8,9 +8,9 @@ from sqlalchemy import Connection, and_, exists, select
 
 from cropping.boxes import Box
 from manuscripts.errors import ReadError
-from manuscripts.store.library import put
+from manuscripts.store.database.library import put
+from manuscripts.store.database.schema import crops, pages, selections, working_images
 from manuscripts.store.records import Chosen
-from manuscripts.store.schema import crops, pages, selections, working_images
 from manuscripts.text import storable
 
 # A stored crop counts only while it shows the box that is chosen now.

@@ -1,6 +1,6 @@
 from sqlalchemy import ColumnElement, and_, exists, or_
 
-from manuscripts.store.schema import books, decisions
+from manuscripts.store.database.schema import books, decisions
 
 
 def is_public() -> ColumnElement[bool]:

@@ -9,7 +9,7 @@ from app.web import create_app
 from app.web import shelf as shelf_page
 from cropping.boxes import Box
 from manuscripts.images import cut
-from manuscripts.store.library import Library
+from manuscripts.store.database.library import Library
 from tests.support.cli import wait_for
 from tests.support.pages import difference, drawn
 from tests.support.server import Answer

@@ -8,10 +8,10 @@ from sqlalchemy import event
 
 from manuscripts.iiif.documents import read_document
 from manuscripts.sources.references import Reference
+from manuscripts.store.database.library import CATALOGUE_FILE, Library, StoreError
+from manuscripts.store.database.schema import REVISION, metadata
 from manuscripts.store.intake import save_book
-from manuscripts.store.library import CATALOGUE_FILE, Library, StoreError
 from manuscripts.store.pages import pages_of
-from manuscripts.store.schema import REVISION, metadata
 from tests.support.documents import canvas, image, manifest
 
 

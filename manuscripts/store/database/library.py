@@ -13,7 +13,7 @@ from sqlalchemy import URL, Connection, Table, create_engine, event, inspect, te
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from manuscripts.errors import FrontispieceError
-from manuscripts.store.schema import REVISION
+from manuscripts.store.database.schema import REVISION
 
 CATALOGUE_FILE = "catalogue.sqlite"
 BUSY_SECONDS = 120
@@ -109,7 +109,7 @@ class Library:
             connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             config = Config(attributes={"connection": connection})
-            config.set_main_option("script_location", "manuscripts.store:migrations")
+            config.set_main_option("script_location", "manuscripts.store.database:migrations")
             command.upgrade(config, "head")
             connection.commit()
             connection.invalidate()
