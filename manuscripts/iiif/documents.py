@@ -62,10 +62,7 @@ def _manifest(manifest: Node, base: str | None) -> BookDescription:
     if type_of(first_node(manifest.get("items"))) == "sequence":  # a draft of version 3
         sequence = first_node(manifest["items"])
     canvases = nodes(sequence.get("canvases") or sequence.get("items") if sequence else manifest.get("items"))
-    if len(canvases) > limits.PAGES_PER_BOOK:
-        raise ReadError(
-            Cause.TOO_LARGE, f"the book has {len(canvases):,} pages; the limit is {limits.PAGES_PER_BOOK:,}"
-        )
+    limits.check_page_count(len(canvases))
     placeholder = bool(manifest.get("mediaSequences")) and (len(canvases) == 1 or "compatibilityHint" in sequence)
     pages = [read_canvas(canvas, base, placeholder) for canvas in canvases]
     about = read_about(manifest, sequence, pages)

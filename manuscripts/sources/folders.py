@@ -44,8 +44,7 @@ def stamp_of(path: Path) -> str:
 
 def read_folder(folder: Path, files: list[Path], known: Mapping[str, list[LocalFile]]) -> BookDescription:
     """`known` holds what the last ingest found at each path, so that unchanged masters are not read again."""
-    if len(files) > limits.PAGES_PER_BOOK:
-        raise ReadError(Cause.TOO_LARGE, f"the book has {len(files):,} pages; the limit is {limits.PAGES_PER_BOOK:,}")
+    limits.check_page_count(len(files))
     pages = []
     for path in files:
         frames = _identify(path, known.get(str(path), []))

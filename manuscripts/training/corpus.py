@@ -10,12 +10,10 @@ from typing import Any
 from PIL import Image
 
 from cropping.boxes import WHOLE, Box
-from manuscripts.errors import FrontispieceError, ReadError
-from manuscripts.images import decode
+from manuscripts.errors import FrontispieceError
 from manuscripts.kinds import Kind
-from manuscripts.training.labels import labelled_box, one_of
+from manuscripts.training.labels import labelled_box, labelled_image, one_of
 
-SIDE = 512
 REGION_KINDS = ("illustration", "initial", "ornament", "text", "stamp")
 
 
@@ -46,10 +44,7 @@ class Entry:
 
     def load(self, kind: Kind) -> LabelledPage:
         unboxed = {Kind.PICTURE: not self.pictures, Kind.DECORATED: not self.ornaments}.get(kind, False)
-        try:
-            return LabelledPage(decode(self.path, SIDE), kind, self.pictures, self.ornaments, not unboxed)
-        except ReadError as error:
-            raise FrontispieceError(f"{self.path}: {error}") from error
+        return LabelledPage(labelled_image(self.path), kind, self.pictures, self.ornaments, not unboxed)
 
 
 def read_book(about: Path) -> list[Entry]:
@@ -103,7 +98,7 @@ class Corpus:
     def picture(self, random: Random) -> Image.Image:
         """A picture cut from a page, or the middle of a close-up."""
         if self.details and random.random() < 0.3:
-            image = decode(random.choice(self.details), SIDE)
+            image = labelled_image(random.choice(self.details))
             middle = image.crop(Box(0.28, 0.2, 0.72, 0.78).pixels(image.size))
             # Some close-ups are of an initial beside its text, which shows as bare parchment.
             if sum(middle.convert("L").histogram()[165:]) < 0.3 * middle.width * middle.height:

@@ -1,10 +1,22 @@
-"""Checks on label files. A misspelt word or a box in pixels would otherwise train a wrong model in silence."""
+"""Checks on labelled data. A misspelt word or a box in pixels would otherwise train a wrong model in silence."""
 
 from collections.abc import Sequence
+from pathlib import Path
+
+from PIL import Image
 
 from cropping.boxes import Box
+from manuscripts.errors import FrontispieceError, ReadError
+from manuscripts.images import WORKING_SIDE, decode
 
 OVERHANG = 0.1  # people draw boxes a little past the edge
+
+
+def labelled_image(path: Path) -> Image.Image:
+    try:
+        return decode(path, WORKING_SIDE)
+    except ReadError as error:
+        raise FrontispieceError(f"{path}: {error}") from error
 
 
 def one_of(word: object, allowed: Sequence[str]) -> str:

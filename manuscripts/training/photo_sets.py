@@ -7,9 +7,8 @@ from pathlib import Path
 from PIL import Image
 
 from cropping.boxes import Box
-from manuscripts.errors import FrontispieceError, ReadError
-from manuscripts.images import WORKING_SIDE, decode
-from manuscripts.training.labels import fractions, labelled_box, one_of
+from manuscripts.errors import FrontispieceError
+from manuscripts.training.labels import fractions, labelled_box, labelled_image, one_of
 
 INDEX_FILE = "items.jsonl"
 
@@ -21,10 +20,7 @@ class Photo:
     fixations: list[list[float]]
 
     def load(self) -> Image.Image:
-        try:
-            return decode(self.path, WORKING_SIDE)
-        except ReadError as error:
-            raise FrontispieceError(f"{self.path}: {error}") from error
+        return labelled_image(self.path)
 
 
 def is_photo_set(folder: Path) -> bool:
