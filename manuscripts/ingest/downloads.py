@@ -1,7 +1,6 @@
 """Getting each unfinished page's working image into the catalogue, from where analysis takes it."""
 
 import queue
-import random
 from collections import defaultdict, deque
 from contextlib import suppress
 from functools import partial
@@ -13,6 +12,7 @@ from manuscripts.errors import ReadError
 from manuscripts.images import WORKING_QUALITY, WORKING_SIDE, to_jpeg
 from manuscripts.ingest.lanes import Lanes, Urgency
 from manuscripts.ingest.page_fetcher import LOCAL, PageFetcher, lane_of
+from manuscripts.network.client import HostStopped
 from manuscripts.network.gate import Cancelled
 from manuscripts.store import pages
 from manuscripts.store.database.library import Library
@@ -44,9 +44,9 @@ class Downloads:
         for page in unfinished:
             by_lane[LOCAL if page.has_working_image else lane_of(page.address)].append(page.id)
         place = Urgency.PAGE, next(self.book_numbers)
-        if all(page.failed for page in unfinished):
-            # Last, and in a new order each run: closed books must not keep their host's other books waiting for ever.
-            place = Urgency.FAILED_BEFORE, random.getrandbits(32)
+        if refusals := sum(page.refusals for page in unfinished):
+            # Last, and taking turns: closed books must not keep their host's other books waiting for ever.
+            place = Urgency.FAILED_BEFORE, refusals
         for lane, waiting in by_lane.items():
             for _ in range(self.lanes.width(lane)):
                 self._queue(book.id, book.trusted_hosts, waiting, lane, place)
@@ -76,7 +76,7 @@ class Downloads:
         except ReadError as failure:
             error = failure
             with self.library.writing() as connection:
-                pages.save_failure(connection, page_id, error)
+                pages.save_failure(connection, page_id, error, asked=not isinstance(error, HostStopped))
             # Bad pages come in runs. Going on elsewhere keeps one run from passing for a host that shuts us out.
             waiting.rotate(-round(len(waiting) * 0.38))
         self._announce(Arrival(book_id, page_id, error))

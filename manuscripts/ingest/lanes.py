@@ -26,6 +26,7 @@ class Lanes:
         self.width = width
         self.waiting: defaultdict[str, list[tuple[Urgency, int, int, Task]]] = defaultdict(list)
         self.threads: Counter[str] = Counter()
+        self.hopeful: Counter[str] = Counter()  # running tasks that have not failed before
         self.tickets = count()
         self.lock = threading.Lock()
         self.closed = False
@@ -52,13 +53,21 @@ class Lanes:
     def _work(self, lane: str) -> None:
         while True:
             with self.lock:
-                if self.closed or self.error or not self.waiting[lane]:
+                if self.closed or self.error or not self._has_work(lane):
                     self.threads[lane] -= 1
                     return
-                *_, task = heapq.heappop(self.waiting[lane])
+                urgency, *_, task = heapq.heappop(self.waiting[lane])
+                self.hopeful[lane] += urgency != Urgency.FAILED_BEFORE
             try:
                 task()
             except Cancelled:
                 pass
             except BaseException as error:
                 self.error = self.error or error
+            with self.lock:
+                self.hopeful[lane] -= urgency != Urgency.FAILED_BEFORE
+
+    def _has_work(self, lane: str) -> bool:
+        """What failed before may get us shut out, so it waits even for a manifest that is still on its way."""
+        waiting = self.waiting[lane]
+        return bool(waiting) and not (waiting[0][0] == Urgency.FAILED_BEFORE and self.hopeful[lane])

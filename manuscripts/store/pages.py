@@ -24,7 +24,7 @@ class UnfinishedPage(NamedTuple):
     id: int
     address: str | None
     has_working_image: bool
-    failed: bool
+    refusals: int
 
 
 def _size(saved: list[int] | None) -> Size | None:
@@ -86,11 +86,11 @@ def known_files(connection: Connection, source: str) -> dict[str, list[LocalFile
 def unfinished_pages(connection: Connection, book_id: str, model_version: str) -> list[UnfinishedPage]:
     """Pages that this model has not scored; those never tried come before those that failed."""
     query = (
-        select(pages.c.id, pages.c.image, working_images.c.page_id.is_not(None), pages.c.status == Status.FAILED)
+        select(pages.c.id, pages.c.image, working_images.c.page_id.is_not(None), pages.c.refusals)
         .select_from(pages.outerjoin(working_images).outerjoin(analyses))
         .where(pages.c.book_id == book_id, IN_SOURCE, pages.c.status != Status.NO_IMAGE)
         .where(or_(analyses.c.model_version.is_(None), analyses.c.model_version != model_version))
-        .order_by(pages.c.status == Status.FAILED, pages.c.position)
+        .order_by(pages.c.refusals, pages.c.position)
     )
     return [UnfinishedPage(row[0], PageImage.from_json(row[1]).address, *row[2:]) for row in connection.execute(query)]
 
@@ -112,15 +112,14 @@ def save_full_size(connection: Connection, page_id: int, full_size: Size | None)
 
 def save_working_image(connection: Connection, page_id: int, jpeg: bytes, size: Size) -> None:
     unscored = pages.c.status != Status.SCORED
-    if _update(connection, page_id, unscored, status=Status.PENDING, failure_cause=None, failure=None):
+    if _update(connection, page_id, unscored, status=Status.PENDING, failure_cause=None, failure=None, refusals=0):
         put(connection, working_images, page_id=page_id, width=size[0], height=size[1], jpeg=jpeg)
 
 
-def save_failure(connection: Connection, page_id: int, error: ReadError) -> None:
-    unscored = pages.c.status != Status.SCORED
-    _update(
-        connection, page_id, unscored, status=Status.FAILED, failure_cause=error.cause, failure=storable(str(error))
-    )
+def save_failure(connection: Connection, page_id: int, error: ReadError, asked: bool) -> None:
+    """`asked` is false for a page that failed only because its book or host had been given up."""
+    failure = {"failure_cause": error.cause, "failure": storable(str(error)), "refusals": pages.c.refusals + int(asked)}
+    _update(connection, page_id, pages.c.status != Status.SCORED, status=Status.FAILED, **failure)
 
 
 def save_analysis(connection: Connection, page_id: int, analysis: Analysis, map_png: bytes) -> None:

@@ -85,6 +85,7 @@ pages = Table(
     Column("status", String(16), nullable=False),
     Column("failure_cause", String(32)),
     Column("failure", Text),
+    Column("refusals", Integer, nullable=False, server_default="0"),  # runs in which it was asked for in vain
     UniqueConstraint("book_id", "image_key", "occurrence"),
     Index(None, "book_id", "position"),
     sqlite_autoincrement=True,

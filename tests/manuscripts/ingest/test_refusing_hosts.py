@@ -1,4 +1,5 @@
 import re
+import time
 from collections import Counter
 
 from tests.support.cli import causes
@@ -28,6 +29,26 @@ def test_books_that_failed_go_last_in_the_next_run(server, cli):
     server.intercept = lambda request: Answer(403) if page_number(request) >= 0 else None
     for _ in range(3):
         cli("ingest", url, exits=1)
+    assert [book["label"] for book in cli.books() if book["complete"]] == ["/open"]
+
+
+def test_a_book_that_was_read_but_never_asked_for_goes_before_the_refused(server, cli):
+    closed = [server.long_book(20, f"/closed{number}") for number in range(3)]
+    opened = server.long_book(2, "/open", prefix="q")
+    server.intercept = lambda request: Answer(403) if page_number(request) >= 0 else None
+    for url in closed:
+        cli("ingest", url, exits=1)
+    server.intercept = lambda request: (
+        Answer(403, headers={"cf-mitigated": "challenge"}) if "/image/" in request.path else None
+    )
+    cli("ingest", opened, exits=1)
+
+    def slow_manifest(request):
+        time.sleep(0.5 if request.path == "/open" else 0)
+        return Answer(403) if page_number(request) >= 0 else None
+
+    server.intercept = slow_manifest
+    cli("ingest", *closed, opened, exits=1)
     assert [book["label"] for book in cli.books() if book["complete"]] == ["/open"]
 
 

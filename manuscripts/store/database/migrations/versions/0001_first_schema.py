@@ -77,6 +77,7 @@ def upgrade() -> None:
         sa.Column("status", sa.String(length=16), nullable=False),
         sa.Column("failure_cause", sa.String(length=32), nullable=True),
         sa.Column("failure", sa.Text(), nullable=True),
+        sa.Column("refusals", sa.Integer(), server_default="0", nullable=False),
         sa.ForeignKeyConstraint(["book_id"], ["books.id"], name=op.f("fk_pages_book_id"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_pages")),
         sa.UniqueConstraint("book_id", "image_key", "occurrence", name=op.f("uq_pages_book_id_image_key_occurrence")),
