@@ -23,7 +23,11 @@ demo: install
 	$(BIN)/frontispiece ingest --library $(DEMO_LIBRARY) "$$DEMO_SOURCE" || $(BIN)/frontispiece list --library $(DEMO_LIBRARY) | grep -q .
 	$(BIN)/frontispiece serve --library $(DEMO_LIBRARY) --port $(PORT)
 
-test: install
+# Without npm, the browser tests that need these packages are skipped.
+tests/node_modules: tests/package.json
+	if command -v npm >/dev/null; then cd tests && npm install --no-package-lock --ignore-scripts --no-audit --no-fund && touch node_modules; fi
+
+test: install tests/node_modules
 	$(BIN)/frontispiece fetch-model --vgg
 	$(BIN)/pytest
 

@@ -6,7 +6,8 @@ from typing import Any
 
 import click
 
-from app.commands import browse, curate, images, ingest, model, publish, rank, status
+from app.commands import browse, curate, export, images, ingest, model, present, rank, review, serve, status
+from app.commands.upkeep import accounts, catalogue
 from app.workspace import library_option
 from manuscripts.errors import FrontispieceError
 from saliency.errors import ModelError
@@ -38,7 +39,21 @@ def main(context: click.Context, library: Path | None) -> None:
     context.obj = library or Path(os.environ.get("FRONTISPIECE_LIBRARY") or "library")
 
 
-for module in (browse, curate, images, ingest, model, publish, rank, status):
+for module in (
+    accounts,
+    browse,
+    catalogue,
+    curate,
+    export,
+    images,
+    ingest,
+    model,
+    present,
+    rank,
+    review,
+    serve,
+    status,
+):
     for command in vars(module).values():
         if isinstance(command, click.Command):
             main.add_command(command)

@@ -23,6 +23,18 @@ class NumberRange(click.FloatRange):
         return self.fail(f"{value} is not a number.", param, ctx) if math.isnan(number) else number
 
 
+class BaseUrl(click.types.StringParamType):
+    name = "url"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        from manuscripts.publish.addresses import parse_base_url
+
+        try:
+            return parse_base_url(value)
+        except FrontispieceError as error:
+            self.fail(str(error), param, ctx)
+
+
 @dataclass(frozen=True)
 class Setting:
     name: str
@@ -48,6 +60,13 @@ SETTINGS = (
     Setting("model_dir", None, FOLDER, "A folder written by `frontispiece train`, used in place of the shipped model."),
     Setting("trunk_dir", None, FOLDER, "A folder with the trunk's model.safetensors, used in place of the download."),
     Setting("site_title", "Frontispiece", click.STRING, "The name at the top of every page."),
+    Setting("base_url", None, BaseUrl(), "The site's public address, with any prefix; or that of a static export."),
+    Setting("trusted_proxy", None, click.STRING, "The address of the proxy whose X-Forwarded-For is believed."),
+    Setting("hold_for_review", False, click.BOOL, "Keep each new book hidden until its cover is reviewed."),
+    Setting("catalogue_url", None, click.STRING, "A PostgreSQL database, used in place of the folder's catalogue."),
+    Setting(
+        "queue_url", None, click.STRING, "A Redis or PostgreSQL server for the queue; if unset, beside the catalogue."
+    ),
 )
 
 

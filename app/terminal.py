@@ -3,7 +3,7 @@
 import json
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -43,6 +43,17 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     for row in rows:
         table.add_row(*(Text("" if cell is None else " ".join(str(cell).split())) for cell in row))
     Console(width=None if sys.stdout.isatty() else 10_000).print(table)
+
+
+def print_rows(rows: Sequence[Mapping[str, object]], as_json: bool, if_none: str) -> None:
+    """A table leaves out the columns that are empty in every row."""
+    if as_json:
+        emit_json(rows)
+    elif rows:
+        used = [name for name in rows[0] if any(row[name] not in (None, "") for row in rows)]
+        print_table(used, [[row[name] for name in used] for row in rows])
+    else:
+        notify(if_none)
 
 
 @contextmanager

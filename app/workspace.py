@@ -12,6 +12,7 @@ from app.settings import SETTINGS, load_settings
 
 if TYPE_CHECKING:
     from manuscripts.analysis.model_files import ModelChoice
+    from manuscripts.locks import Locks
     from manuscripts.network.client import Client
     from manuscripts.store.database.library import Library
 
@@ -50,18 +51,18 @@ class Workspace:
     def library(self, create: bool = False) -> "Library":
         from manuscripts.store.database.library import Library
 
-        return self.context.with_resource(closing(Library(self.folder, create)))
+        return self.context.with_resource(closing(Library(self.folder, create, self.settings["catalogue_url"])))
 
     def model(self) -> "ModelChoice":
         from manuscripts.analysis.model_files import ModelChoice
 
         return ModelChoice(*(self.settings[name] for name in ("model_dir", "trunk_dir", "device", "map")))
 
-    def client(self, notify: Callable[[str], None], locks: Path | None = None) -> "Client":
+    def client(self, notify: Callable[[str], None], locks: "Locks") -> "Client":
         """Closed when the command ends."""
         return self.context.with_resource(closing(self.new_client(notify, locks)))
 
-    def new_client(self, notify: Callable[[str], None], locks: Path | None = None) -> "Client":
+    def new_client(self, notify: Callable[[str], None], locks: "Locks") -> "Client":
         from manuscripts.network.client import Client
         from manuscripts.network.manners import Manners
 
@@ -76,7 +77,7 @@ class Workspace:
             settings["backoff"],
             settings["request_seconds"],
         )
-        return Client(manners, locks or self.folder / "hosts", notify)
+        return Client(manners, locks, notify)
 
 
 def with_workspace(*names: str) -> Callable[[Command], Command]:

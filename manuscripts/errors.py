@@ -7,6 +7,10 @@ class FrontispieceError(Exception):
     pass
 
 
+class StoreError(FrontispieceError):
+    """The library cannot be opened, read or written."""
+
+
 class Cause(StrEnum):
     """Why a page or a source could not be read. `status` groups failures by these."""
 

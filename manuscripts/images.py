@@ -18,7 +18,7 @@ from manuscripts.errors import Cause, ReadError
 FORMATS = ["JPEG", "PNG", "TIFF", "JPEG2000", "WEBP", "GIF"]
 LARGE_PIXELS = 20_000_000
 WORKING_SIDE, WORKING_QUALITY = 512, 80
-DISPLAY_SIDE = 1000
+SMALLEST_SIDE, DISPLAY_SIDE = 16, 1000
 
 # Our own limit, checked before any pixel is decoded, stands in for Pillow's lower one.
 Image.MAX_IMAGE_PIXELS = None

@@ -13,3 +13,4 @@ class Kind(StrEnum):
 
 
 JUNK = frozenset({Kind.BLANK, Kind.BINDING, Kind.APPARATUS})
+SHOWY = frozenset({Kind.PICTURE, Kind.DECORATED})

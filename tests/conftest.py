@@ -1,18 +1,26 @@
 import os
+import secrets
 import shutil
+from contextlib import closing
 from pathlib import Path
 
+import psycopg
 import pytest
 from hypothesis import settings
+from sqlalchemy import make_url
 
 # Tests talk only to servers that they start. `make test` fetches the trunk beforehand.
 os.environ |= {"HF_HUB_OFFLINE": "1", "no_proxy": "*", "FRONTISPIECE_BACKOFF": "0.01"}
+os.environ |= {"FRONTISPIECE_CATALOGUE_URL": "", "FRONTISPIECE_QUEUE_URL": ""}
 
 from manuscripts.drawing.samples import draw_shelf
+from manuscripts.locks import FileLocks
 from manuscripts.network.client import Client
 from manuscripts.network.manners import Manners
+from manuscripts.store.database.library import Library
 from tests.support.cli import Cli
 from tests.support.server import Server
+from tests.support.site import Site
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")
@@ -36,9 +44,61 @@ def server(start_server):
     return start_server()
 
 
+def pytest_generate_tests(metafunc):
+    if metafunc.definition.get_closest_marker("both_databases") and "catalogue_url" in metafunc.fixturenames:
+        metafunc.parametrize("catalogue_url", ["sqlite", "postgresql"], indirect=True)
+
+
+def server_url(variable):
+    if not (os.environ.get(variable) or os.environ.get("CI")):
+        pytest.skip(f"needs a server: set {variable}, or use .ci/run")
+    return os.environ[variable]
+
+
 @pytest.fixture
-def cli(tmp_path):
+def redis_url():
+    return server_url("TEST_REDIS_URL")
+
+
+@pytest.fixture
+def empty_postgresql():
+    url, name = server_url("TEST_POSTGRESQL_URL"), f"test_{secrets.token_hex(6)}"
+    with psycopg.connect(url, autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name} TEMPLATE template0 ENCODING 'UTF8'")
+        yield make_url(url).set(database=name).render_as_string(hide_password=False)
+        admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def catalogue_url(request, monkeypatch):
+    url = request.getfixturevalue("empty_postgresql") if getattr(request, "param", None) == "postgresql" else None
+    monkeypatch.setenv("FRONTISPIECE_CATALOGUE_URL", url or "")
+    return url
+
+
+@pytest.fixture
+def cli(tmp_path, catalogue_url):
     return Cli(tmp_path / "library")
+
+
+@pytest.fixture
+def library(cli, catalogue_url, request):
+    if "shelf" in request.fixturenames:
+        request.getfixturevalue("shelf")
+    with closing(Library(cli.library, create=True, url=catalogue_url)) as opened:
+        yield opened
+
+
+@pytest.fixture
+def site(library):
+    return Site(library)
+
+
+@pytest.fixture
+def librarian(cli, library):
+    """The site, signed in."""
+    cli.add_account()
+    return Site(library).sign_in()
 
 
 @pytest.fixture
@@ -46,7 +106,7 @@ def make_client(tmp_path):
     clients = []
 
     def make(**manners):
-        clients.append(Client(Manners(**{"backoff": 0.01} | manners), tmp_path / "locks"))
+        clients.append(Client(Manners(**{"backoff": 0.01} | manners), FileLocks(tmp_path / "locks")))
         return clients[-1]
 
     yield make
@@ -63,9 +123,11 @@ def ingested_samples(tmp_path_factory):
 
 
 @pytest.fixture
-def shelf(ingested_samples, cli):
+def shelf(ingested_samples, cli, catalogue_url):
     """The command, on a copy of a library that holds the sample books."""
     shutil.copytree(ingested_samples, cli.library)
+    if catalogue_url:
+        cli("copy-to-postgresql", catalogue_url)
     return cli
 
 

@@ -27,6 +27,19 @@ def test_every_exported_field_is_documented(sample):
     assert {*book, *book["pages"][0], *COLUMNS} <= documented
 
 
+def test_every_field_of_the_api_is_documented(sample, site):
+    book = site.get(f"/api/books/{sample('herbal')['id']}").json
+    [collection] = site.get("/api/collections").json["collections"]
+    documented = set(re.findall(r"`(\w+)`", PAGES[CHECKOUT / "docs/publishing.md"]))
+    assert {
+        *book,
+        *book["pages"][0],
+        *book["representative"][0],
+        *collection,
+        *site.get("/api/books").json,
+    } <= documented
+
+
 def test_links_lead_somewhere():
     for path, text in PAGES.items():
         for target in re.findall(r"\]\((?!https?:)([^)#]+)", text):

@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 import click
 
-from app.terminal import emit_json, notify, print_table
+from app.terminal import emit_json, print_rows, print_table
 from app.workspace import Workspace, with_workspace
 
 
@@ -24,9 +24,10 @@ def list_books(
     \b
     frontispiece list --search herbal
     """
-    from manuscripts.store.books import BookFilter, book_ids, get_books, progress_of
+    from manuscripts.store.books import get_books, progress_of
     from manuscripts.store.collections import find_collection, list_collections
     from manuscripts.store.selections import chosen_pages
+    from manuscripts.store.shelf.listing import BookFilter, book_ids
 
     with workspace.library().reading() as connection:
         rows = [asdict(one) for one in list_collections(connection)] if show_collections else []
@@ -49,15 +50,8 @@ def list_books(
                     "label": book.label,
                 }
             )
-    if as_json:
-        emit_json(rows)
-    elif rows:
-        used = [name for name in rows[0] if any(row[name] for row in rows)]
-        print_table(used, [[row[name] for name in used] for row in rows])
-    else:
-        notify(
-            "Nothing matches." if search or show_collections else "No books yet. Add some with `frontispiece ingest`."
-        )
+    if_none = "Nothing matches." if search or show_collections else "No books yet. Add some with `frontispiece ingest`."
+    print_rows(rows, as_json, if_none)
 
 
 @click.command()
@@ -94,11 +88,15 @@ def show(workspace: Workspace, name: str, every_page: bool, as_json: bool) -> No
     ]
     click.echo("\n".join([book.label, *(f"  {label}: {value}" for label, value in facts if value), ""]))
     chosen, pages = record["representative"], record["pages"]
-    noted = [page for page in pages if page["index"] not in chosen and (page["excluded"] or page["failure"])]
+    noted = [
+        page
+        for page in pages
+        if page["index"] not in chosen and (page["excluded"] or page["hidden"] or page["failure"])
+    ]
     rows = []
     for page in pages if every_page else [pages[index] for index in chosen] + noted:
         place = chosen.index(page["index"]) + 1 if page["index"] in chosen else None
-        notes = [flag for flag in ("pinned", "excluded") if page[flag]] + [
+        notes = [flag for flag in ("pinned", "excluded", "hidden", "redrawn") if page[flag]] + [
             page["failure"] and page["failure"]["message"]
         ]
         score = None if page["score"] is None else f"{page['score']:.3f}"

@@ -3,36 +3,40 @@
 import getpass
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from app.workspace import Workspace, with_workspace
 
 if TYPE_CHECKING:
-    from manuscripts.store.records import Book
+    from manuscripts.selection.curation import Curation
 
 book_argument = click.argument("name", metavar="BOOK")
 
 
 def curator() -> str:
     try:
-        return getpass.getuser()
+        return f"{getpass.getuser()} (command line)"
     except (KeyError, OSError):  # a container's user may have no name
         return "command line"
 
 
 @contextmanager
-def deciding(workspace: Workspace, name: str) -> Iterator[tuple[Any, "Book"]]:
+def deciding(workspace: Workspace, name: str) -> Iterator["Curation"]:
     """A transaction on the named book; afterwards, say how the book stands."""
+    from manuscripts.selection.curation import Curation
     from manuscripts.store.books import find_book
     from manuscripts.store.selections import chosen_pages
+    from manuscripts.store.staff.decisions import log
 
     with workspace.library().writing() as connection:
         book = find_book(connection, name)
-        yield connection, book
+        yield Curation(connection, book, curator())
         book, chosen = find_book(connection, book.id), chosen_pages(connection, [book.id])[book.id]
+        [decision] = log(connection, book.id, limit=1)
     cover = f"the cover is page {chosen[0].index + 1}" if chosen else "there is no cover"
+    click.echo(f"Decision {decision.id}: {decision.description}.")
     click.echo(f"{book.label}: {'hidden' if book.hidden else 'public'}; {cover}.")
 
 
@@ -46,10 +50,8 @@ def pin(workspace: Workspace, name: str, page: str) -> None:
     \b
     frontispiece pin "MS 12" 41
     """
-    from manuscripts.selection import curation
-
-    with deciding(workspace, name) as (connection, book):
-        curation.pin(connection, book, curation.find_page(connection, book, page), curator())
+    with deciding(workspace, name) as curation:
+        curation.pin(curation.find_page(page))
 
 
 @click.command()
@@ -61,10 +63,25 @@ def unpin(workspace: Workspace, name: str) -> None:
     \b
     frontispiece unpin "MS 12"
     """
-    from manuscripts.selection import curation
+    with deciding(workspace, name) as curation:
+        curation.unpin()
 
-    with deciding(workspace, name) as (connection, book):
-        curation.unpin(connection, book, curator())
+
+@click.command()
+@book_argument
+@click.argument("pages", metavar="[PAGE]...", nargs=-1)
+@click.option("--reset", is_flag=True, help="Go back to the automatic order.")
+@with_workspace()
+def reorder(workspace: Workspace, name: str, pages: tuple[str, ...], reset: bool) -> None:
+    """Show these pages first, in this order. The first is the cover.
+
+    \b
+    frontispiece reorder "MS 12" 41 7 112
+    """
+    if reset == bool(pages):
+        raise click.UsageError("Give either the pages in their order, or --reset.")
+    with deciding(workspace, name) as curation:
+        curation.reorder([curation.find_page(page) for page in pages])
 
 
 @click.command()
@@ -77,10 +94,8 @@ def exclude(workspace: Workspace, name: str, page: str) -> None:
     \b
     frontispiece exclude "MS 12" 7v
     """
-    from manuscripts.selection import curation
-
-    with deciding(workspace, name) as (connection, book):
-        curation.exclude(connection, book, curation.find_page(connection, book, page), curator())
+    with deciding(workspace, name) as curation:
+        curation.exclude(curation.find_page(page))
 
 
 @click.command()
@@ -93,59 +108,33 @@ def include(workspace: Workspace, name: str, page: str) -> None:
     \b
     frontispiece include "MS 12" 7v
     """
-    from manuscripts.selection import curation
-
-    with deciding(workspace, name) as (connection, book):
-        curation.include(connection, book, curation.find_page(connection, book, page), curator())
+    with deciding(workspace, name) as curation:
+        curation.include(curation.find_page(page))
 
 
 @click.command()
 @book_argument
+@click.argument("page", required=False)
 @with_workspace()
-def hide(workspace: Workspace, name: str) -> None:
-    """Keep a book off the site and out of public exports.
+def hide(workspace: Workspace, name: str, page: str | None) -> None:
+    """Keep a book, or one of its pages, off the site and out of public exports.
 
     \b
-    frontispiece hide "MS 12"
+    frontispiece hide "MS 12" 7v
     """
-    from manuscripts.selection import curation
-
-    with deciding(workspace, name) as (connection, book):
-        curation.hide(connection, book, curator())
+    with deciding(workspace, name) as curation:
+        curation.hide(None if page is None else curation.find_page(page))
 
 
 @click.command()
 @book_argument
+@click.argument("page", required=False)
 @with_workspace()
-def release(workspace: Workspace, name: str) -> None:
-    """Show a book that was hidden, or held back because its source restricts access.
+def release(workspace: Workspace, name: str, page: str | None) -> None:
+    """Show a hidden page, or a book that is hidden, restricted by its source or held for review.
 
     \b
     frontispiece release "MS 12"
     """
-    from manuscripts.selection import curation
-
-    with deciding(workspace, name) as (connection, book):
-        curation.release(connection, book, curator())
-
-
-@click.command()
-@book_argument
-@click.option("--yes", "-y", is_flag=True, help="Do not ask.")
-@with_workspace()
-def remove(workspace: Workspace, name: str, yes: bool) -> None:
-    """Delete a book with its analyses and the decisions on it, after asking.
-
-    \b
-    frontispiece remove "MS 12"
-    """
-    from manuscripts.store.books import find_book, remove_book
-
-    library = workspace.library()
-    with library.reading() as connection:
-        book = find_book(connection, name)
-    if not yes:
-        click.confirm(f"Remove {book.label} ({book.id}), with its analyses and decisions?", abort=True, err=True)
-    with library.writing() as connection:
-        remove_book(connection, book)
-    click.echo(f"Removed {book.label}.")
+    with deciding(workspace, name) as curation:
+        curation.release(None if page is None else curation.find_page(page))

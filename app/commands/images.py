@@ -16,6 +16,9 @@ CROP_METHODS = ("regression", "anchor", "threshold", "density", "activation")
 OUT_FOLDER = click.Path(file_okay=False, path_type=Path)
 
 images_argument = click.argument("images", metavar="IMAGE...", nargs=-1, required=True, type=click.Path(path_type=Path))
+aspect_option = click.option(
+    "--aspect", type=parse_aspect, metavar="W:H", help="Grow the crop to this shape, padding if need be."
+)
 
 
 def output_files(images: tuple[Path, ...], out: Path, ending: str) -> dict[Path, Path]:
@@ -47,7 +50,7 @@ def for_each(images: tuple[Path, ...], work: Callable[[Path], None]) -> None:
     "--subject", type=click.Choice(["page", "photo"]), default="page", show_default=True, help="What the images are."
 )
 @click.option("--method", type=click.Choice(CROP_METHODS), default="regression", show_default=True, help="How to crop.")
-@click.option("--aspect", type=parse_aspect, metavar="W:H", help="Grow the crop to this shape, padding if need be.")
+@aspect_option
 @click.option("--out", type=OUT_FOLDER, help="Write each crop to this folder as STEM-crop.jpg.")
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each image.")
 @with_workspace(*MODEL_SETTINGS)

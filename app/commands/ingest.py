@@ -2,28 +2,33 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import closing, suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
 import click
 
+from app.commands.curate import curator
 from app.terminal import notify, print_table, progress
 from app.workspace import MODEL_SETTINGS, NETWORK_SETTINGS, Workspace, allow_host_option, hostnames, with_workspace
 
 if TYPE_CHECKING:
     from manuscripts.ingest.pipeline import Pipeline
-    from manuscripts.ingest.runs import Watch
-    from manuscripts.ingest.tally import Tally
+    from manuscripts.ingest.tally import Tally, Watch
 
 
 def open_pipeline(workspace: Workspace, create: bool = False) -> "Pipeline":
+    from manuscripts.analysis.shared_model import SharedModel
+    from manuscripts.ingest.page_fetcher import PageFetcher
     from manuscripts.ingest.pipeline import Pipeline
 
     model = workspace.model()
     model.fetch_trunk()
-    return Pipeline(workspace.library(create), workspace.client(notify), model)
+    library = workspace.library(create)
+    return Pipeline(library, PageFetcher(workspace.client(notify, library.locks)), SharedModel(model))
 
 
-def run_and_report(job: Callable[["Watch"], "Tally"]) -> None:
+def run_and_report(job: Callable[["Watch"], "Tally"], queued: bool = False) -> None:
     from manuscripts.text import counted
 
     try:
@@ -33,10 +38,13 @@ def run_and_report(job: Callable[["Watch"], "Tally"]) -> None:
         notify("Stopped. Finished pages are kept: run the same command to carry on.")
         sys.exit(1)
     no_image = f", {tally.no_image:,} without an image" if tally.no_image else ""
-    click.echo(
-        f"{counted(tally.books, 'book')}: {counted(tally.scored, 'page')} scored, "
-        f"{tally.unchanged:,} unchanged, {tally.failed_pages:,} failed{no_image}."
-    )
+    pages = f"{counted(tally.scored, 'page')} scored, {tally.unchanged:,} unchanged, {tally.failed_pages:,} failed"
+    outcome = "queued for the workers; `frontispiece status` follows them" if queued else pages + no_image
+    click.echo(f"{counted(tally.books, 'book')}: {outcome}.")
+    if tally.to_review:
+        click.echo(
+            f"Hidden until reviewed: {counted(tally.to_review, 'book')}. `frontispiece review` lists the covers."
+        )
     if tally.held_back:
         click.echo(
             f"Hidden until `frontispiece release`, as the source restricts access: {counted(tally.held_back, 'book')}."
@@ -59,12 +67,17 @@ def print_forecast(workspace: Workspace, sources: tuple[str, ...], named_hosts: 
     from rich.filesize import decimal
 
     from manuscripts.ingest.forecast import Forecast
-    from manuscripts.store.database.library import CATALOGUE_FILE
+    from manuscripts.locks import FileLocks
+    from manuscripts.store.database.library import NoLibrary
+    from manuscripts.store.database.sqlite import CATALOGUE_FILE, LOCKS_FOLDER
     from manuscripts.text import counted
 
-    workspace.folder.mkdir(parents=True, exist_ok=True)  # Hosts are paced through lock files there.
-    library = workspace.library() if (workspace.folder / CATALOGUE_FILE).exists() else None
-    forecast = Forecast(workspace.client(notify), library)
+    library = None
+    if workspace.settings["catalogue_url"] or (workspace.folder / CATALOGUE_FILE).exists():
+        with suppress(NoLibrary):
+            library = workspace.library()
+    locks = library.locks if library else FileLocks(workspace.folder / LOCKS_FOLDER)
+    forecast = Forecast(workspace.client(notify, locks), library)
     forecast.make(sources, named_hosts)
 
     def clock(seconds: float) -> timedelta:
@@ -81,12 +94,27 @@ def print_forecast(workspace: Workspace, sources: tuple[str, ...], named_hosts: 
     sys.exit(1 if forecast.failures else 0)
 
 
+def hand_to_workers(workspace: Workspace, sources: tuple[str, ...], named_hosts: frozenset[str]) -> None:
+    from manuscripts.jobs.handing_out import queue_sources
+    from manuscripts.jobs.queue import Queue
+
+    library, hold = workspace.library(create=True), workspace.settings["hold_for_review"]
+    client = workspace.client(notify, library.locks)
+    with closing(Queue(library, workspace.settings["queue_url"])) as queue:
+        run_and_report(
+            partial(queue_sources, library, queue, client, sources, named_hosts, curator(), hold), queued=True
+        )
+
+
 @click.command()
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
 @click.option("--dry-run", is_flag=True, help="Read the manifests only, and say what the run would take.")
+@click.option("--queue", is_flag=True, help="Read the manifests only, and leave the books to `frontispiece worker`.")
 @allow_host_option
 @with_workspace(*NETWORK_SETTINGS, *MODEL_SETTINGS, "map")
-def ingest(workspace: Workspace, sources: tuple[str, ...], dry_run: bool, allow_host: tuple[str, ...]) -> None:
+def ingest(
+    workspace: Workspace, sources: tuple[str, ...], dry_run: bool, queue: bool, allow_host: tuple[str, ...]
+) -> None:
     """Fetch and score books, and choose their covers.
 
     A SOURCE is a IIIF manifest or collection (URL or file), a folder of page images, a folder of such
@@ -99,8 +127,10 @@ def ingest(workspace: Workspace, sources: tuple[str, ...], dry_run: bool, allow_
 
     if dry_run:
         print_forecast(workspace, sources, hostnames(allow_host))
-    pipeline = open_pipeline(workspace, create=True)
-    run_and_report(lambda watch: runs.ingest(pipeline, sources, hostnames(allow_host), watch))
+    if queue:
+        return hand_to_workers(workspace, sources, hostnames(allow_host))
+    pipeline, hold = open_pipeline(workspace, create=True), workspace.settings["hold_for_review"]
+    return run_and_report(partial(runs.ingest, pipeline, sources, hostnames(allow_host), hold))
 
 
 @click.command()
@@ -119,7 +149,7 @@ def retry(workspace: Workspace, names: tuple[str, ...], allow_host: tuple[str, .
     pipeline = open_pipeline(workspace)
     with pipeline.library.reading() as connection:
         books = [find_book(connection, name) for name in names]
-    run_and_report(lambda watch: runs.retry(pipeline, books, hostnames(allow_host), watch))
+    run_and_report(partial(runs.retry, pipeline, books, hostnames(allow_host), workspace.settings["hold_for_review"]))
 
 
 @click.command()
@@ -132,7 +162,8 @@ def rescore(workspace: Workspace, names: tuple[str, ...]) -> None:
     frontispiece rescore --model-dir runs/ours
     """
     from manuscripts.ingest import runs
-    from manuscripts.store.books import book_ids, find_book
+    from manuscripts.store.books import find_book
+    from manuscripts.store.shelf.listing import book_ids
 
     pipeline = open_pipeline(workspace)
     with pipeline.library.reading() as connection:

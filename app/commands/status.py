@@ -25,13 +25,14 @@ def inspect(workspace: Workspace, source: str, as_json: bool) -> None:
     frontispiece inspect manifest.json --json
     """
     from manuscripts.errors import ReadError
+    from manuscripts.locks import FileLocks
     from manuscripts.publish.inspection import inspect_source
     from manuscripts.sources.reader import SourceReader
     from manuscripts.text import storable
 
     with tempfile.TemporaryDirectory() as locks:
         try:
-            found = inspect_source(SourceReader(workspace.client(notify, Path(locks))), source)
+            found = inspect_source(SourceReader(workspace.client(notify, FileLocks(Path(locks)))), source)
         except ReadError as error:
             raise click.ClickException(storable(f"{source}: {error}")) from error
     if as_json:
@@ -67,9 +68,11 @@ def status(workspace: Workspace, show_all: bool, as_json: bool, forget_sources: 
     \b
     frontispiece status
     """
-    from manuscripts.store.books import count_books, progress_of
+    from manuscripts.store.books import progress_of
+    from manuscripts.store.display_crops import missing_crops
     from manuscripts.store.failures import forget_source_failures, list_failures
-    from manuscripts.store.selections import missing_crops
+    from manuscripts.store.shelf.listing import count_books
+    from manuscripts.store.staff.jobs import count_unfinished
     from manuscripts.text import counted
 
     library = workspace.library()
@@ -78,16 +81,18 @@ def status(workspace: Workspace, show_all: bool, as_json: bool, forget_sources: 
             forget_source_failures(connection)
     with library.reading() as connection:
         books, pages, failures = count_books(connection), progress_of(connection), list_failures(connection)
-        crops = len(missing_crops(connection))
+        crops, queued = len(missing_crops(connection)), count_unfinished(connection)
     if as_json:
-        failed = [asdict(failure) for failure in failures]
-        return emit_json({"books": books, "pages": asdict(pages), "awaiting_display_crop": crops, "failures": failed})
+        counts = {"books": books, "pages": asdict(pages), "awaiting_display_crop": crops, "queued_jobs": queued}
+        return emit_json(counts | {"failures": [asdict(failure) for failure in failures]})
     click.echo(
         f"{counted(books, 'book')}, {counted(pages.total, 'page')}: {pages.scored:,} scored, "
         f"{pages.pending:,} pending, {pages.failed:,} failed, {pages.no_image:,} without an image."
     )
     if crops:
         click.echo(f"Still to fetch at display size: {counted(crops, 'crop')}.")
+    if queued:
+        click.echo(f"Waiting for a worker, or with one: {counted(queued, 'job')}.")
     by_cause = defaultdict(list)
     for failure in failures:
         by_cause[failure.cause].append(failure)
@@ -98,6 +103,6 @@ def status(workspace: Workspace, show_all: bool, as_json: bool, forget_sources: 
             click.echo(f"  {one.source if one.what == 'source' else f'book {one.book_id}, {page}'}: {one.message}")
         if not show_all and len(group) > EXAMPLES_PER_CAUSE:
             click.echo(f"  and {len(group) - EXAMPLES_PER_CAUSE:,} more; --all lists them")
-    if failures or pages.pending or crops:
+    if failures or ((pages.pending or crops) and not queued):
         click.echo("\n`frontispiece retry` takes these up again.")
     return None

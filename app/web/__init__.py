@@ -1,39 +1,57 @@
 """The web site."""
 
+from collections.abc import Mapping
+from datetime import timedelta
 from pathlib import Path
+from typing import Any
 
-from flask import Flask, Response, render_template
-from werkzeug.exceptions import HTTPException
+from flask import Flask
+from flask_wtf.csrf import CSRFProtect
 
-from app.web import books, markup, pictures, shelf
+from app.web import errors, feeds, images, markup, staff
+from app.web.current import NumberConverter, this_url
+from app.web.patrons import books, pages, shelf, wall
+from app.web.security import PublishedAt, add_headers, secret_key
+from app.web.staff import sign_in
+from app.workspace import hostnames
+from manuscripts.jobs.queue import Queue
+from manuscripts.jobs.submissions import Submissions
 from manuscripts.store.database.library import Library
 
 PACKAGE = Path(__file__).parent.parent
-SECURITY_HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; img-src 'self'; style-src 'self'; form-action 'self'; base-uri 'none'"
-    ),
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "same-origin",
-}
+FORM_BYTES = 1_000_000
 
 
-def create_app(library: Library, site_title: str = "Frontispiece") -> Flask:
+def create_app(library: Library, settings: Mapping[str, Any]) -> Flask:
     site = Flask(__name__, template_folder=PACKAGE.parent / "templates", static_folder=PACKAGE / "static")
+    base_url = settings["base_url"]
+    site.config.update(
+        SITE_TITLE=settings["site_title"],
+        SECRET_KEY=secret_key(library.folder),
+        SESSION_COOKIE_NAME=f"frontispiece-{library.id}",
+        SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_COOKIE_SECURE=bool(base_url and base_url.startswith("https:")),
+        PERMANENT_SESSION_LIFETIME=timedelta(hours=12),
+        WTF_CSRF_TIME_LIMIT=None,
+        MAX_CONTENT_LENGTH=FORM_BYTES,
+        MAX_FORM_MEMORY_SIZE=FORM_BYTES,
+    )
+    if base_url:
+        site.wsgi_app = published = PublishedAt(site.wsgi_app, base_url)  # type: ignore[method-assign]
+        site.config["SESSION_COOKIE_PATH"] = published.prefix or "/"
     site.extensions["library"] = library
+    site.extensions["submissions"] = Submissions(
+        library, Queue(library, settings["queue_url"]), hostnames(settings["allow_hosts"]), settings["hold_for_review"]
+    )
+    site.url_map.converters["int"] = NumberConverter
     site.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    site.jinja_env.globals["site_title"] = site_title
+    site.jinja_env.globals.update(site_title=settings["site_title"], this_url=this_url)
     site.jinja_env.filters.update(markup.FILTERS)
-    for module in (shelf, books, pictures):
+
+    sign_in.logins.init_app(site)
+    site.before_request(staff.guard)  # first: the CSRF check reads the form, and the guard says how large it may be
+    CSRFProtect(site)
+    site.after_request(add_headers)
+    for module in (shelf, books, pages, wall, images, feeds, sign_in, staff, errors):
         site.register_blueprint(module.blueprint)
-
-    @site.after_request
-    def secure(response: Response) -> Response:
-        response.headers.update(SECURITY_HEADERS)
-        return response
-
-    @site.errorhandler(HTTPException)
-    def explain(error: HTTPException) -> tuple[str, int]:
-        return render_template("error.html", error=error), error.code or 500
-
     return site

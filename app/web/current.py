@@ -1,8 +1,62 @@
-from flask import current_app
+"""What every view needs: the library, and the request's own addresses and numbers."""
 
+import math
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from flask import abort, current_app, request, url_for
+from werkzeug.routing import IntegerConverter
+
+from manuscripts.publish.addresses import Addresses
 from manuscripts.store.database.library import Library
+
+KEPT_ARGUMENTS = ("q", "collection", "has", "rights", "sort", "state", "changed_since")
+
+
+class NumberConverter(IntegerConverter):
+    regex = r"[0-9]{1,9}"  # A longer one would overflow the database's integers.
 
 
 def current_library() -> Library:
     library: Library = current_app.extensions["library"]
     return library
+
+
+def addresses() -> Addresses:
+    return Addresses(url_for("shelf.shelf", _external=True))
+
+
+def as_number(text: str, name: str) -> int:
+    return int(text) if re.fullmatch(NumberConverter.regex, text) else abort(400, f"“{name}” must be a whole number.")
+
+
+def number_argument(name: str) -> int | None:
+    return as_number(text, name) if (text := request.values.get(name)) else None
+
+
+def this_url(**changes: Any) -> str:
+    """The current address with some arguments changed, or dropped by None."""
+    kept: dict[str, Any] = {name: request.args[name] for name in KEPT_ARGUMENTS if request.args.get(name)}
+    return url_for(request.endpoint or "shelf.shelf", **(kept | (request.view_args or {}) | changes))
+
+
+@dataclass(frozen=True)
+class Pager:
+    number: int
+    size: int
+    total: int
+
+    @staticmethod
+    def requested(total: int, size: int) -> "Pager":
+        number = number_argument("page")
+        pager = Pager(1 if number is None else number, size, total)
+        return pager if 1 <= pager.number <= pager.last else abort(404)
+
+    @property
+    def last(self) -> int:
+        return max(1, math.ceil(self.total / self.size))
+
+    @property
+    def offset(self) -> int:
+        return (self.number - 1) * self.size

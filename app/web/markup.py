@@ -1,40 +1,33 @@
-"""Template filters that keep text from manifests harmless."""
+"""Template filters. Those for text from manifests keep it harmless."""
 
 from collections.abc import Callable
+from datetime import datetime
 from typing import Any
 
-import nh3
 from markupsafe import Markup, escape
 
-from manuscripts.publish.links import public_url
-from manuscripts.text import counted, is_markup, without_markup
-
-# IIIF's list, less `img`: a page makes no request to a third party.
-TAGS = {"a", "b", "br", "i", "p", "small", "span", "sub", "sup"}
+from manuscripts.publish.links import holders_manifest, public_url, timestamp
+from manuscripts.text import counted, is_markup, page_name, safe_markup, without_markup
 
 
 def rich_text(value: str) -> Markup:
     if is_markup(value):
-        return Markup(
-            nh3.clean(value, tags=TAGS, attributes={"a": {"href"}}, url_schemes={"http", "https"}, url_relative="deny")
-        )
+        return Markup(safe_markup(value))
     if " " not in value and (link := public_url(value)):
         return Markup('<a href="{0}" rel="noopener noreferrer">{0}</a>').format(link)
     return Markup("<br>").join(map(escape, value.splitlines()))
 
 
-def page_name(label: str | None, index: int) -> str:
-    """A label such as "f. 12r" speaks for itself; a bare number or a dash does not."""
-    text = (label or "").strip(" -")
-    if not text or text.upper() == "NP":
-        return f"Page {index + 1}"
-    return f"Page {text.lstrip('0') or 0}" if text.isdecimal() else text
+def time_element(moment: datetime) -> Markup:
+    return Markup('<time datetime="{}">{} UTC</time>').format(timestamp(moment), f"{moment.day} {moment:%b %Y, %H:%M}")
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
     "rich_text": rich_text,
     "plain_text": without_markup,
     "public_url": public_url,
+    "holders_manifest": holders_manifest,
     "page_name": page_name,
     "counted": counted,
+    "time": time_element,
 }

@@ -1,7 +1,7 @@
 """Fetching the chosen pages' crops at display size."""
 
 import logging
-import threading
+import time
 from collections.abc import Callable, Iterable
 from contextlib import closing
 from functools import partial
@@ -13,8 +13,8 @@ from manuscripts.ingest.page_fetcher import PageFetcher, lane_of, lanes_for
 from manuscripts.network.client import Client
 from manuscripts.store.books import get_book
 from manuscripts.store.database.library import Library
+from manuscripts.store.display_crops import MissingCrop, display_crop, missing_crops, save_crop
 from manuscripts.store.pages import get_page, save_full_size
-from manuscripts.store.selections import MissingCrop, display_crop, missing_crops, save_crop
 
 LOOK_EVERY_SECONDS = 3
 
@@ -47,18 +47,24 @@ class CropFetches:
             save_full_size(connection, page.id, full_size)
 
 
-def keep_crops_sharp(library: Library, new_client: Callable[[], Client], stop: threading.Event) -> None:
-    """Fetch each newly chosen crop once, until `stop` is set. One that fails waits for `ingest` or `retry`."""
-    while not stop.is_set():
+def _fetch_new_crops(library: Library, new_client: Callable[[], Client]) -> None:
+    with library.reading() as connection:
+        wanted = missing_crops(connection, untried_only=True, settled_only=True)
+    # A new client each round: a host that was down last week deserves another try.
+    with closing(new_client()) as client, closing(lanes_for(client)) as lanes:
+        CropFetches(library, PageFetcher(client), lanes).submit(wanted)
+        while lanes.busy():
+            time.sleep(0.1)
+
+
+def keep_crops_sharp(library: Library, new_client: Callable[[], Client]) -> None:
+    """Fetch each newly chosen crop once, for ever. One that fails waits for `ingest` or `retry`."""
+    while True:
         try:
-            with library.reading() as connection:
-                wanted = missing_crops(connection, untried_only=True)
-            # A new client each round: a host that was down last week deserves another try.
-            with closing(new_client()) as client, closing(lanes_for(client)) as lanes:
-                CropFetches(library, PageFetcher(client), lanes).submit(wanted)
-                while lanes.busy() and not stop.wait(0.1):
-                    pass
+            with library.locks.attempt("crops") as ours:  # One worker is enough.
+                if ours:
+                    _fetch_new_crops(library, new_client)
         except Exception:  # The site must outlive a full disk or a locked catalogue.
             logging.getLogger(__name__).exception("Fetching crops failed")
-            stop.wait(60)
-        stop.wait(LOOK_EVERY_SECONDS)
+            time.sleep(60)
+        time.sleep(LOOK_EVERY_SECONDS)

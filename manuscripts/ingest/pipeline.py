@@ -1,27 +1,20 @@
 """Taking stored books through fetch, analyse and select. Lanes download while the calling thread runs the model."""
 
 import threading
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING
 
-from manuscripts.analysis.model_files import ModelChoice
+from manuscripts.analysis.shared_model import SharedModel
 from manuscripts.images import WORKING_SIDE, decode, to_png
 from manuscripts.ingest.crops import CropFetches
 from manuscripts.ingest.downloads import Arrival, Downloads
 from manuscripts.ingest.page_fetcher import PageFetcher, lanes_for
 from manuscripts.ingest.succession import follow_decided_pages
-from manuscripts.ingest.tally import Tally
-from manuscripts.network.client import Client
+from manuscripts.ingest.tally import Tally, Watch
 from manuscripts.selection.ranking import reselect
 from manuscripts.store import pages
 from manuscripts.store.books import get_book, progress_of
 from manuscripts.store.database.library import Library
-from manuscripts.store.selections import missing_crops
-
-if TYPE_CHECKING:
-    from manuscripts.analysis.analyser import Analyser
+from manuscripts.store.display_crops import missing_crops
 
 PAGES_PER_STEP = 16
 
@@ -34,28 +27,19 @@ class OpenBook:
 
 
 class Pipeline:
-    def __init__(self, library: Library, client: Client, model: ModelChoice) -> None:
-        self.library, self.client, self.model = library, client, model
-        self.model_version = model.version()
-        self.lanes, self.tally = lanes_for(client), Tally()
-        fetcher = PageFetcher(client)
+    def __init__(self, library: Library, fetcher: PageFetcher, model: SharedModel) -> None:
+        self.library, self.client, self.model = library, fetcher.client, model
+        self.lanes, self.tally = lanes_for(self.client), Tally()
         self.downloads = Downloads(library, fetcher, self.lanes)
         self.crops = CropFetches(library, fetcher, self.lanes)
         self.books: dict[str, OpenBook] = {}
         self.lock = threading.Lock()
 
-    @cached_property
-    def analyser(self) -> "Analyser":
-        # Loading takes seconds, and a run over unchanged books never needs it.
-        from manuscripts.analysis.analyser import Analyser
-
-        return Analyser(self.model)
-
     def add_book(self, book_id: str, fetch: bool = True) -> None:
         """From any thread. Without `fetch`, only pages whose image is already stored are analysed."""
         with self.library.reading() as connection:
             book, progress = get_book(connection, book_id), progress_of(connection, book_id)
-            unfinished = pages.unfinished_pages(connection, book_id, self.model_version)
+            unfinished = pages.unfinished_pages(connection, book_id, self.model.version)
         unchanged = progress.total - progress.no_image - len(unfinished)
         unfinished = [page for page in unfinished if fetch or page.has_working_image]
         with self.lock:
@@ -63,12 +47,11 @@ class Pipeline:
                 return
             self.books[book_id] = OpenBook(len(unfinished))
         held_back = book.access_controlled and book.hidden
-        self.tally.add(
-            books=1, held_back=held_back, to_score=len(unfinished), unchanged=unchanged, no_image=progress.no_image
-        )
+        self.tally.add(books=1, held_back=held_back, to_review=book.held and book.hidden and not held_back)
+        self.tally.add(to_score=len(unfinished), unchanged=unchanged, no_image=progress.no_image)
         self.downloads.start(book, unfinished)
 
-    def run(self, watch: Callable[[Tally], None]) -> Tally:
+    def run(self, watch: Watch) -> Tally:
         try:
             self.drain(watch)
             # Crops that `rank` or a curator has asked for since the last run.
@@ -80,7 +63,7 @@ class Pipeline:
             self.lanes.close()
         return self.tally
 
-    def drain(self, watch: Callable[[Tally], None]) -> None:
+    def drain(self, watch: Watch) -> None:
         while self.lanes.busy() or not self.downloads.arrivals.empty():
             arrivals = self.downloads.take(PAGES_PER_STEP)
             self._analyse([arrival.page_id for arrival in arrivals if arrival.page_id and not arrival.error])
@@ -93,7 +76,7 @@ class Pipeline:
             stored = {page_id: jpeg for page_id in page_ids if (jpeg := pages.working_image(connection, page_id))}
         if not stored:
             return
-        results = self.analyser.analyse([decode(jpeg, WORKING_SIDE) for jpeg in stored.values()])
+        results = self.model.analyse([decode(jpeg, WORKING_SIDE) for jpeg in stored.values()])
         with self.library.writing() as connection:
             for page_id, result in zip(stored, results, strict=True):
                 pages.save_analysis(connection, page_id, result.analysis, to_png(result.map))
@@ -101,7 +84,7 @@ class Pipeline:
 
     def _count(self, arrival: Arrival) -> None:
         if arrival.error:
-            self.tally.add(arrival.error.cause, failed_pages=1)
+            self.tally.add_failure(arrival.error, "Page", failed_pages=1)
         book = self.books[arrival.book_id]
         book.arrived += 1
         if book.arrived >= book.expected:
@@ -117,4 +100,4 @@ class Pipeline:
             follow_decided_pages(connection, book_id)
             reselect(connection, book_id)
             wanted = missing_crops(connection, book_id)
-        self.crops.submit(wanted, lambda error: self.tally.add(error.cause, failed_crops=1))
+        self.crops.submit(wanted, lambda error: self.tally.add_failure(error, "Crop", failed_crops=1))

@@ -1,79 +1,38 @@
 """The jobs that run the pipeline: ingest, retry, rescore and relink."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path
 
 from cropping.boxes import WHOLE
-from manuscripts.descriptions import BookDescription, LocalFile
+from manuscripts.descriptions import BookDescription
 from manuscripts.errors import FrontispieceError, ReadError
 from manuscripts.images import WORKING_SIDE
-from manuscripts.ingest.discovery import Discovery
+from manuscripts.ingest.intake import Intake
 from manuscripts.ingest.pipeline import Pipeline
-from manuscripts.ingest.tally import Tally
+from manuscripts.ingest.tally import Tally, Watch
 from manuscripts.sources.reader import SourceReader
 from manuscripts.sources.references import Reference, named_by_operator
 from manuscripts.store import failures
 from manuscripts.store.books import book_from
-from manuscripts.store.collections import save_collection
 from manuscripts.store.intake import add_operators_facts, save_book
-from manuscripts.store.pages import known_files
 from manuscripts.store.records import Book
 
-Watch = Callable[[Tally], None]
+
+def _intake(pipeline: Pipeline, hold: bool) -> Intake:
+    return Intake(pipeline.library, pipeline.client, pipeline.lanes, pipeline.tally, pipeline.add_book, hold)
 
 
-class Intake:
-    """Stores what discovery finds, and passes the books on to the pipeline."""
-
-    def __init__(self, pipeline: Pipeline) -> None:
-        self.pipeline, self.library = pipeline, pipeline.library
-        self.reader = SourceReader(pipeline.client, self._known_files)
-        self.discovery = Discovery(self.reader, pipeline.lanes, self)
-        self.book_ids: dict[str | Path, str] = {}
-
-    def _known_files(self, source: str) -> dict[str, list[LocalFile]]:
-        with self.library.reading() as connection:
-            return known_files(connection, source)
-
-    def found_book(self, reference: Reference, book: BookDescription) -> None:
-        with self.library.writing() as connection:
-            book_id = self.book_ids[reference.location] = save_book(connection, reference, book)
-        self.pipeline.add_book(book_id)
-
-    def found_collection(self, reference: Reference, label: str) -> int:
-        with self.library.writing() as connection:
-            return save_collection(connection, reference.source, label)
-
-    def read_well(self, reference: Reference) -> None:
-        with self.library.writing() as connection:
-            failures.forget_source_failures(connection, reference.source)
-
-    def failed(self, source: str, error: ReadError, reference: Reference | None) -> None:
-        self.pipeline.tally.add(error.cause, failed_sources=1)
-        self.pipeline.client.notify(f"{source}: {error}")
-        if reference:
-            with self.library.writing() as connection:
-                failures.save_source_failure(connection, reference, error)
-
-    def finish(self, watch: Watch) -> Tally:
-        tally = self.pipeline.run(watch)
-        with self.library.writing() as connection:
-            for reference in self.discovery.late_facts():
-                if book_id := self.book_ids.get(reference.location):
-                    add_operators_facts(connection, book_id, reference)
-        return tally
-
-
-def ingest(pipeline: Pipeline, sources: Iterable[str], named_hosts: frozenset[str], watch: Watch) -> Tally:
-    intake = Intake(pipeline)
+def ingest(pipeline: Pipeline, sources: Iterable[str], named_hosts: frozenset[str], hold: bool, watch: Watch) -> Tally:
+    intake = _intake(pipeline, hold)
     intake.discovery.start(sources, named_hosts)
-    return intake.finish(watch)
+    pipeline.run(watch)
+    intake.finish()
+    return pipeline.tally
 
 
-def retry(pipeline: Pipeline, only: list[Book], named_hosts: frozenset[str], watch: Watch) -> Tally:
+def retry(pipeline: Pipeline, only: list[Book], named_hosts: frozenset[str], hold: bool, watch: Watch) -> Tally:
     """Redo what failed or was left unfinished: in the books named, or everywhere."""
-    intake = Intake(pipeline)
+    intake = _intake(pipeline, hold)
     with pipeline.library.reading() as connection:
         book_ids = [book.id for book in only] or failures.unfinished_books(connection)
         sources = [
@@ -87,7 +46,9 @@ def retry(pipeline: Pipeline, only: list[Book], named_hosts: frozenset[str], wat
         with pipeline.library.writing() as connection:
             add_operators_facts(connection, book_id, Reference("", named_hosts))
         pipeline.add_book(book_id)
-    return intake.finish(watch)
+    pipeline.run(watch)
+    intake.finish()
+    return pipeline.tally
 
 
 def rescore(pipeline: Pipeline, book_ids: Iterable[str], watch: Watch) -> Tally:

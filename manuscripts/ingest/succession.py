@@ -8,9 +8,9 @@ from sqlalchemy import Connection
 
 from manuscripts.images import decode
 from manuscripts.selection.likeness import similarity
-from manuscripts.store.decisions import decisions_on, pages_ever_decided
 from manuscripts.store.pages import departed_pages, hand_over, pages_of, working_image
 from manuscripts.store.records import Page
+from manuscripts.store.staff.decisions import decisions_on, pages_ever_decided
 
 SAME_SCAN = 0.9  # correlation of fine detail
 SAME_LEAF = 0.95  # similarity of embeddings, which needs the same label as well

@@ -48,5 +48,6 @@ def public_addresses(hostname: str) -> list[str]:
         return public
     raise ReadError(
         Cause.FORBIDDEN_ADDRESS,
-        f"{hostname} has a private or loopback address; if it is your own server, add --allow-host {hostname}",
+        f"{hostname} has a private or loopback address; if it is your own server, "
+        f"add it to the allow_hosts setting, or give --allow-host {hostname}",
     )

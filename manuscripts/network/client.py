@@ -1,7 +1,6 @@
 """Fetching a URL: redirects, retries, and leaving alone a host that does not want us."""
 
 from collections.abc import Callable, Collection
-from pathlib import Path
 from typing import TypeVar
 from urllib.parse import quote, urljoin
 
@@ -13,6 +12,7 @@ from manuscripts.errors import Cause, ReadError
 from manuscripts.iiif.documents import parse_json
 from manuscripts.iiif.values import Node
 from manuscripts.images import decode_with_size
+from manuscripts.locks import Locks
 from manuscripts.network import replies
 from manuscripts.network.addresses import host_of, hostname_of
 from manuscripts.network.gate import Gate
@@ -34,7 +34,7 @@ class HostStopped(ReadError):
 class Client:
     """Safe to share between threads. `trusted` names the hosts that may have a private address."""
 
-    def __init__(self, manners: Manners, locks: Path, notify: Callable[[str], None] = lambda message: None) -> None:
+    def __init__(self, manners: Manners, locks: Locks, notify: Callable[[str], None] = lambda message: None) -> None:
         self.manners, self.notify = manners, notify
         self.gate = Gate(locks, notify)
         self.transport = Transport(manners.user_agent, manners.request_seconds)

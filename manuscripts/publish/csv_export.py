@@ -3,14 +3,18 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 
 from sqlalchemy import Connection
 
-from manuscripts.publish.links import canvas_target, image_region_url, public_url
-from manuscripts.store.books import book_ids, progress_of, public_book
+from manuscripts.publish.addresses import Addresses
+from manuscripts.publish.links import canvas_target, cover_file, image_region_url, public_url, timestamp
+from manuscripts.store.books import each_book, progress_of
+from manuscripts.store.display_crops import box_text
 from manuscripts.store.pages import get_page
 from manuscripts.store.records import Book
-from manuscripts.store.selections import box_text, chosen_pages
+from manuscripts.store.selections import chosen_pages
+from manuscripts.store.shelf.listing import BookFilter, book_ids
 from manuscripts.text import without_markup
 
 COLUMNS = (
@@ -30,6 +34,11 @@ COLUMNS = (
     "cover_url",
     "credit",
     "rights",
+    "cover_alt_text",
+    "cover_file",
+    "thumbnail_url",
+    "representative_urls",
+    "changed_at",
 )
 
 
@@ -42,22 +51,25 @@ def _line(cells: Iterable[object]) -> str:
     return line.getvalue()
 
 
-def _row(connection: Connection, book: Book) -> dict[str, object]:
-    chosen, progress = chosen_pages(connection, [book.id])[book.id], progress_of(connection, book.id)
+def _row(connection: Connection, book: Book, base_url: str | None) -> dict[str, object]:
+    chosen, progress = chosen_pages(connection, [book.id])[book.id], progress_of(connection, book.id, public=True)
+    pages = [(page, crop.box) for crop in chosen if (page := get_page(connection, crop.page_id))]
     credit = book.about.required_statement
     row: dict[str, object] = {
         "id": book.id,
         "record_id": book.record_id,
         "shelfmark": book.shelfmark,
-        "label": book.label,
+        "label": without_markup(book.label),
         "source": public_url(book.source),
         "pages": progress.total,
         "scored_pages": progress.scored,
         "representative_pages": " ".join(str(page.index + 1) for page in chosen),
         "credit": credit and without_markup(credit["value"]),
         "rights": book.about.rights,
+        "representative_urls": " ".join(filter(None, (image_region_url(*entry) for entry in pages))),
+        "changed_at": timestamp(book.changed_at),
     }
-    if chosen and (cover := get_page(connection, chosen[0].page_id)) and cover.analysis:
+    if pages and (cover := pages[0][0]).analysis:
         row |= {
             "cover_page": chosen[0].index + 1,
             "cover_label": cover.label,
@@ -65,12 +77,14 @@ def _row(connection: Connection, book: Book) -> dict[str, object]:
             "cover_crop": box_text(chosen[0].box),
             "cover_on_canvas": public_url(canvas_target(cover, chosen[0].box)),
             "cover_url": image_region_url(cover, chosen[0].box),
+            "cover_alt_text": chosen[0].alt_text,
+            "cover_file": cover_file(book.id),
+            "thumbnail_url": base_url and Addresses(base_url).thumbnail(book.id),
         }
     return row
 
 
-def csv_export(connection: Connection) -> Iterator[str]:
+def csv_export(connection: Connection, base_url: str | None, changed_since: datetime | None) -> Iterator[str]:
     yield ",".join(COLUMNS) + "\r\n"
-    for book_id in book_ids(connection):
-        if book := public_book(connection, book_id):
-            yield _line(map(_row(connection, book).get, COLUMNS))
+    for book in each_book(connection, book_ids(connection, BookFilter(state="public", changed_since=changed_since))):
+        yield _line(map(_row(connection, book, base_url).get, COLUMNS))

@@ -3,23 +3,37 @@
 import json
 from collections.abc import Iterator
 from dataclasses import asdict
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import Connection
 
-from manuscripts.publish.links import canvas_target, image_region_url
+from manuscripts.publish.links import canvas_target, image_region_url, timestamp
+from manuscripts.selection.decisions import Decisions
 from manuscripts.selection.likeness import typicalities
 from manuscripts.selection.scoring import METHODS
-from manuscripts.store.books import book_ids, get_books, progress_of
+from manuscripts.store.books import each_book, progress_of
 from manuscripts.store.collections import list_collections
-from manuscripts.store.decisions import Decisions, decisions_on
 from manuscripts.store.pages import departed_pages, pages_of
 from manuscripts.store.records import Book, Page
 from manuscripts.store.selections import chosen_pages
+from manuscripts.store.shelf.listing import BookFilter, book_ids
+from manuscripts.store.staff.decisions import decisions_on
+
+
+def _decided(page: Page, decided: Decisions) -> dict[str, Any]:
+    return {
+        "pinned": page.id == decided.pinned,
+        "excluded": page.id in decided.excluded,
+        "hidden": page.id in decided.hidden,
+        "redrawn": page.id in decided.redrawn,
+        "alt_text": decided.alt_texts.get(page.id),
+    }
 
 
 def page_record(page: Page, method: str, typicality: float, decided: Decisions) -> dict[str, Any]:
     analysis = page.analysis
+    crop = analysis and decided.shown_box(page.id, analysis.crop)
     return {
         "id": page.id,
         "index": page.index,
@@ -28,13 +42,13 @@ def page_record(page: Page, method: str, typicality: float, decided: Decisions) 
         "kind": analysis and analysis.kind,
         "score": analysis and round(METHODS[method](analysis.parts, typicality), 6),
         "score_parts": analysis and asdict(analysis.parts) | {"typicality": typicality},
-        "crop": analysis and analysis.crop,
-        "crop_on_canvas": analysis and canvas_target(page, analysis.crop),
-        "crop_url": analysis and image_region_url(page, analysis.crop),
+        "crop": crop,
+        "model_crop": analysis and analysis.crop,
+        "crop_on_canvas": crop and canvas_target(page, crop),
+        "crop_url": crop and image_region_url(page, crop),
         "regions": [asdict(region) for region in analysis.regions] if analysis else [],
         "model_version": analysis and analysis.model_version,
-        "pinned": page.id == decided.pinned,
-        "excluded": page.id in decided.excluded,
+        **_decided(page, decided),
         "failure": {"cause": page.failure_cause, "message": page.failure} if page.failure else None,
     }
 
@@ -52,6 +66,10 @@ def book_record(connection: Connection, book: Book) -> dict[str, Any]:
         "shelfmark": book.shelfmark,
         "hidden": book.hidden,
         "access_controlled": book.access_controlled,
+        "uncropped": bool(decided.uncropped),
+        "reviewed": bool(decided.wanted),
+        "certainty": book.certainty,
+        "changed_at": timestamp(book.changed_at),
         "complete": progress_of(connection, book.id).complete,
         "collections": [{"id": one.id, "label": one.label} for one in list_collections(connection, holding=book.id)],
         **asdict(book.about),
@@ -59,22 +77,16 @@ def book_record(connection: Connection, book: Book) -> dict[str, Any]:
         "representative": [page.index for page in chosen],
         "awaiting_display_crop": [page.index for page in chosen if not page.sharp],
         "departed_pages": [
-            {
-                "id": page.id,
-                "label": page.label,
-                "pinned": page.id == decided.pinned,
-                "excluded": page.id in decided.excluded,
-            }
+            {"id": page.id, "label": page.label, **_decided(page, decided)}
             for page in departed_pages(connection, decided.pages)
         ],
         "pages": [page_record(page, book.options.method, typicality.get(page.id, 1), decided) for page in pages],
     }
 
 
-def json_export(connection: Connection) -> Iterator[str]:
+def json_export(connection: Connection, changed_since: datetime | None) -> Iterator[str]:
     """In pieces, a book at a time."""
     yield '{"books": ['
-    for number, book_id in enumerate(book_ids(connection)):
-        [book] = get_books(connection, [book_id])
+    for number, book in enumerate(each_book(connection, book_ids(connection, BookFilter(changed_since=changed_since)))):
         yield ("," if number else "") + "\n" + json.dumps(book_record(connection, book), ensure_ascii=False)
     yield "\n]}\n"

@@ -1,14 +1,14 @@
-"""A chosen page's crop at a requested size and shape, from stored images alone."""
+"""The images that are shown: crops, pages and saliency overlays, from stored images alone."""
 
-from PIL import Image, ImageStat
+from PIL import Image, ImageEnhance, ImageStat
 from sqlalchemy import Connection
 
 from cropping.aspect import fit_aspect
 from cropping.boxes import WHOLE, Box
 from manuscripts.images import DISPLAY_SIDE, WORKING_SIDE, cut, decode, to_jpeg
-from manuscripts.store.pages import working_image
-from manuscripts.store.records import Chosen
-from manuscripts.store.selections import display_crop
+from manuscripts.store.display_crops import display_crop
+from manuscripts.store.pages import saliency_map, working_image
+from manuscripts.store.records import PageCrop
 
 
 def shaped(page: Image.Image, crop: Box, aspect: float, side: int, sharp: Image.Image | None = None) -> Image.Image:
@@ -30,14 +30,30 @@ def _rim_colour(page: Image.Image) -> tuple[int, ...]:
     return tuple(ImageStat.Stat(page, rim).median)
 
 
-def thumbnail(connection: Connection, chosen: Chosen, side: int, aspect: float | None = None) -> bytes:
+def thumbnail(connection: Connection, picture: PageCrop, side: int, aspect: float | None = None) -> bytes:
     """Until the display-size crop has been fetched, the working image stands in."""
-    stored = display_crop(connection, chosen.page_id, chosen.box)
+    stored = display_crop(connection, picture.page_id, picture.box)
     if stored and not aspect:
         return stored if side >= DISPLAY_SIDE else to_jpeg(decode(stored, side))
-    page = decode(working_image(connection, chosen.page_id) or b"", WORKING_SIDE)
+    page = decode(page_image(connection, picture.page_id), WORKING_SIDE)
     if aspect:
-        return to_jpeg(shaped(page, chosen.box, aspect, side, decode(stored, DISPLAY_SIDE) if stored else None))
-    crop = cut(page, chosen.box)
+        return to_jpeg(shaped(page, picture.box, aspect, side, decode(stored, DISPLAY_SIDE) if stored else None))
+    crop = cut(page, picture.box)
     crop.thumbnail((side, side), Image.Resampling.LANCZOS)
     return to_jpeg(crop)
+
+
+def page_image(connection: Connection, page_id: int, side: int = WORKING_SIDE) -> bytes:
+    """Empty if the page has none."""
+    stored = working_image(connection, page_id) or b""
+    return to_jpeg(decode(stored, side)) if stored and side < WORKING_SIDE else stored
+
+
+def saliency_overlay(connection: Connection, page_id: int) -> bytes:
+    """The page in shadow, lit where the model sees a picture. Empty if it is not scored."""
+    if not (png := saliency_map(connection, page_id)):
+        return b""
+    page = decode(page_image(connection, page_id), WORKING_SIDE)
+    lit = decode(png, WORKING_SIDE).convert("L").resize(page.size, Image.Resampling.BICUBIC)
+    shadow = ImageEnhance.Brightness(ImageEnhance.Color(page).enhance(0.1)).enhance(0.4)
+    return to_jpeg(Image.composite(page, shadow, lit))

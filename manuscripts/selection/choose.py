@@ -1,11 +1,14 @@
 """A book's representative pages: a pure function of analyses, settings and the curator's decisions."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
 from manuscripts.analysis.results import Analysis
-from manuscripts.kinds import JUNK, Kind
-from manuscripts.selection.likeness import book_scores, similarity
+from manuscripts.kinds import JUNK, SHOWY, Kind
+from manuscripts.selection.likeness import book_scores, vectors_of
 from manuscripts.selection.options import SelectionOptions
 
 # A page that scores less than this share of the cover would only dilute the book.
@@ -25,49 +28,51 @@ class Candidate:
 def choose_pages(
     pages: Sequence[Candidate],
     options: SelectionOptions,
-    pinned: int | None = None,
+    wanted: Sequence[int] = (),
     excluded: Collection[int] = (),
     complete: bool = True,
+    scores: Mapping[int, float] | None = None,
 ) -> list[int]:
-    """Page ids, the cover first. `pages` are in reading order; `complete` is false while others are unscored."""
-    allowed = [page for page in pages if page.page_id not in excluded]
-    chosen = [page for page in allowed if page.page_id == pinned]
-    content = [page for page in allowed if page.analysis.kind not in JUNK]
-    if showy := [page for page in content if page.analysis.kind != Kind.TEXT]:
-        scores = book_scores([page.analysis for page in pages], options.method)
-        chosen = _varied(
-            showy, {page.page_id: score for page, score in zip(pages, scores, strict=True)}, chosen, options
-        )
+    """Page ids, the cover first. `pages` are in reading order; `complete` is false while others are unscored.
+
+    The curator's `wanted` pages lead, however many they are. `scores` saves working them out again.
+    """
+    allowed = {page.page_id: page for page in pages if page.page_id not in excluded}
+    chosen = [allowed[page_id] for page_id in wanted if page_id in allowed]
+    content = [page for page in allowed.values() if page.analysis.kind not in JUNK]
+    if showy := [page for page in content if page.analysis.kind in SHOWY]:
+        if scores is None:
+            found = book_scores([page.analysis for page in pages], options.method)
+            scores = {page.page_id: score for page, score in zip(pages, found, strict=True)}
+        chosen = _varied(showy, np.array([scores[page.page_id] for page in showy]), chosen, options)
     elif content and not chosen:
         chosen = [_best_text(content)]
     elif allowed and complete and not chosen:
-        chosen = [max(allowed, key=lambda page: page.analysis.parts.binding * (0.2 + page.analysis.parts.tone))]
+        chosen = [
+            max(allowed.values(), key=lambda page: page.analysis.parts.binding * (0.2 + page.analysis.parts.tone))
+        ]
     return [page.page_id for page in chosen]
 
 
 def _varied(
-    pages: list[Candidate], scores: dict[int, float], start: list[Candidate], options: SelectionOptions
+    pages: list[Candidate], scores: NDArray[np.float64], start: list[Candidate], options: SelectionOptions
 ) -> list[Candidate]:
     """Greedily, the best page after a discount for its likeness to those already chosen. Pictures go first."""
-    likeness = dict.fromkeys(scores, 0.0)
-
-    def merit(page: Candidate) -> tuple[bool, float]:
-        repetition = max(0.0, (likeness[page.page_id] - UNRELATED) / (1 - UNRELATED))
-        return page.analysis.kind == Kind.PICTURE, scores[page.page_id] * (1 - options.variety * repetition)
-
-    best = max(pages, key=merit)
-    chosen = start or [best]
-    rest = [page for page in pages if scores[page.page_id] >= WORTH_SHOWING * scores[best.page_id]]
-    while len(chosen) < options.count:
-        latest = chosen[-1]
-        for page in rest:
-            likeness[page.page_id] = max(likeness[page.page_id], similarity(page.analysis, latest.analysis))
-        rest = [
-            page for page in rest if page is not latest and (likeness[page.page_id] < SAME_PAGE or not options.variety)
-        ]
-        if not rest:
-            break
-        chosen = [*chosen, max(rest, key=merit)]
+    vectors = vectors_of([page.analysis.embedding for page in pages])
+    page_ids = np.array([page.page_id for page in pages])
+    precedence = np.array([page.analysis.kind == Kind.PICTURE for page in pages]) * (1 + np.ptp(scores) + scores.max())
+    best = int(np.argmax(precedence + scores))
+    left, likeness = scores >= WORTH_SHOWING * scores[best], np.zeros(len(pages))
+    chosen = list(start or [pages[best]])
+    for place in range(options.count - 1):
+        likeness = np.maximum(likeness, vectors @ vectors_of([chosen[place].analysis.embedding])[0])
+        left &= (page_ids != chosen[place].page_id) & ((likeness < SAME_PAGE) | (not options.variety))
+        if place == len(chosen) - 1:
+            if not left.any():
+                break
+            repetition = ((likeness - UNRELATED) / (1 - UNRELATED)).clip(0, 1)
+            merits = precedence + scores * (1 - options.variety * repetition)
+            chosen.append(pages[np.argmax(np.where(left, merits, -np.inf))])
     return chosen
 
 

@@ -1,6 +1,6 @@
 """Comparing pages by their embeddings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,14 +10,36 @@ from manuscripts.kinds import Kind
 from manuscripts.selection.scoring import METHODS
 
 FEWEST_FOR_A_TYPE = 4
+# The signs of an embedding: an eighth of a byte for each number, and enough to shortlist its neighbours.
+SKETCH = np.dtype([("page_id", "<i8"), ("signs", "<u8", 6)])
 
 
-def _vector(analysis: Analysis) -> NDArray[np.float32]:
-    return np.frombuffer(analysis.embedding, "<f2").astype(np.float32)
+def vectors_of(embeddings: Sequence[bytes]) -> NDArray[np.float32]:
+    return np.frombuffer(b"".join(embeddings), "<f2").reshape(len(embeddings), -1).astype(np.float32)
 
 
 def similarity(first: Analysis, second: Analysis) -> float:
-    return float(_vector(first) @ _vector(second))
+    return float(np.dot(*vectors_of([first.embedding, second.embedding])))
+
+
+def _signs(embeddings: Sequence[bytes]) -> NDArray[np.uint64]:
+    bits = np.take(vectors_of(embeddings) > 0, range(8 * SKETCH["signs"].itemsize), axis=1, mode="wrap")
+    return np.packbits(bits, axis=1).view("<u8")
+
+
+def sketches_of(pictures: Mapping[int, Analysis]) -> bytes:
+    sketches = np.zeros(len(pictures), SKETCH)
+    if pictures:
+        sketches["page_id"], sketches["signs"] = list(pictures), _signs([one.embedding for one in pictures.values()])
+    return sketches.tobytes()
+
+
+def nearest_sketches(embedding: bytes, sketches: Iterable[bytes], count: int) -> list[int]:
+    """Page ids, in no order."""
+    every = np.frombuffer(b"".join(sketches), SKETCH)
+    distances = np.bitwise_count(every["signs"] ^ _signs([embedding])).sum(1, dtype=np.int16)
+    nearest = every["page_id"][np.argpartition(distances, count)[:count]] if len(every) > count else every["page_id"]
+    return [int(page_id) for page_id in nearest]
 
 
 def typicalities(book: Sequence[Analysis]) -> list[float]:
@@ -25,10 +47,10 @@ def typicalities(book: Sequence[Analysis]) -> list[float]:
     pictures = [index for index, analysis in enumerate(book) if analysis.kind == Kind.PICTURE]
     found = np.ones(len(book))
     if len(pictures) >= FEWEST_FOR_A_TYPE:
-        vectors = np.stack([_vector(book[index]) for index in pictures])
+        vectors = vectors_of([book[index].embedding for index in pictures])
         to_others = (vectors * (vectors.sum(0) - vectors)).sum(1).clip(min=1e-6)
         found[pictures] = to_others / to_others.max()
-    return [round(float(value), 4) for value in found]
+    return [round(value, 4) for value in found.tolist()]
 
 
 def book_scores(book: Sequence[Analysis], method: str) -> list[float]:

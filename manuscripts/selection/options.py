@@ -1,5 +1,7 @@
 from dataclasses import dataclass
 
+MOST_CHOSEN = 100
+
 
 @dataclass(frozen=True)
 class SelectionOptions:

@@ -1,82 +1,85 @@
 """Looking up and removing books."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, exists, func, or_, select
+from sqlalchemy import Connection, Row, bindparam, func, or_, select
 
 from manuscripts.descriptions import About
 from manuscripts.errors import FrontispieceError
 from manuscripts.selection.options import SelectionOptions
-from manuscripts.store.database.schema import books, collection_books, decisions, pages, selections, source_failures
+from manuscripts.store.database.library import now
+from manuscripts.store.database.schema import books, decisions, descriptions, pages, source_failures
 from manuscripts.store.records import Book, Progress
-from manuscripts.store.search import matches
-from manuscripts.store.visibility import is_public
+from manuscripts.store.visibility import is_public, page_is_hidden
 from manuscripts.text import storable
 
-
-@dataclass(frozen=True)
-class BookFilter:
-    words: str = ""
-    collection: int | None = None
-    on_shelf: bool = False  # public, and with a cover
-
-    def conditions(self) -> list[ColumnElement[bool]]:
-        conditions = [matches(self.words)]
-        if self.collection is not None:
-            members = select(collection_books.c.book_id).where(collection_books.c.collection_id == self.collection)
-            conditions.append(books.c.id.in_(members))
-        if self.on_shelf:
-            conditions += [is_public(), exists().where(selections.c.book_id == books.c.id)]
-        return conditions
+# Queries that run for every book or page are built once: building one takes longer than running it.
+BOOKS = select(books, descriptions.c.about, is_public().label("public")).join(descriptions)
+BOOK = BOOKS.where(books.c.id == bindparam("book"))
+STATUSES = select(pages.c.status, func.count()).where(pages.c.position.is_not(None)).group_by(pages.c.status)
+STATUSES_OF_BOOK = STATUSES.where(pages.c.book_id == bindparam("book"))
+PUBLIC_STATUSES_OF_BOOK = STATUSES_OF_BOOK.where(~page_is_hidden())
 
 
-EVERY_BOOK = BookFilter()
-
-
-def _book(row: Row[Any]) -> Book:
-    return Book(
-        row.id,
-        row.source,
-        row.manifest_id,
-        row.label,
-        About(**row.about),
-        row.record_id,
-        row.shelfmark,
-        row.access_controlled,
-        not row.public,
-        frozenset(row.trusted_hosts),
-        SelectionOptions(**row.selection_options),
-    )
-
-
-def _where(connection: Connection, *conditions: ColumnElement[bool]) -> list[Book]:
-    query = select(books, is_public().label("public")).where(*conditions).order_by(books.c.sort_label, books.c.id)
-    return [_book(row) for row in connection.execute(query)]
+def _books(rows: Iterable[Row[Any]]) -> list[Book]:
+    return [
+        Book(
+            row.id,
+            row.source,
+            row.manifest_id,
+            row.label,
+            About(**row.about),
+            row.record_id,
+            row.shelfmark,
+            row.access_controlled,
+            row.held,
+            not row.public,
+            frozenset(row.trusted_hosts),
+            SelectionOptions(**row.selection_options),
+            row.added_at,
+            row.changed_at,
+            row.page_count,
+            row.scored_count,
+            row.picture_count,
+            row.cover_kind,
+            row.certainty,
+            row.outcome_digest,
+        )
+        for row in rows
+    ]
 
 
 def get_books(connection: Connection, book_ids: Sequence[str]) -> list[Book]:
-    return _where(connection, books.c.id.in_(book_ids))
+    """In the order given."""
+    found = {book.id: book for book in _books(connection.execute(BOOKS.where(books.c.id.in_(book_ids))))}
+    return [found[book_id] for book_id in book_ids if book_id in found]
+
+
+def each_book(connection: Connection, book_ids: Sequence[str]) -> Iterator[Book]:
+    """As `get_books`, for any number of them."""
+    for start in range(0, len(book_ids), 200):
+        yield from get_books(connection, book_ids[start : start + 200])
 
 
 def get_book(connection: Connection, book_id: str) -> Book | None:
-    return next(iter(get_books(connection, [book_id])), None)
+    return next(iter(_books(connection.execute(BOOK, {"book": storable(book_id)}))), None)
 
 
 def public_book(connection: Connection, book_id: str) -> Book | None:
-    return next(iter(_where(connection, books.c.id == storable(book_id), is_public())), None)
+    book = get_book(connection, book_id)
+    return book if book and not book.hidden else None
 
 
 def book_from(connection: Connection, source: str) -> Book | None:
-    return next(iter(_where(connection, books.c.source == source)), None)
+    return next(iter(_books(connection.execute(BOOKS.where(books.c.source == source)))), None)
 
 
 def find_book(connection: Connection, name: str) -> Book:
     """The book that a person means by an id, a record id, a shelfmark or a source."""
     name = storable(name)
     other_names = or_(books.c.record_id == name, books.c.shelfmark == name, books.c.source == name)
-    found = get_books(connection, [name]) or _where(connection, other_names)
+    found = get_books(connection, [name]) or _books(connection.execute(BOOKS.where(other_names)))
     if not found:
         raise FrontispieceError(f"No book has the id, record id or shelfmark {name!r}. `frontispiece list` shows them.")
     if len(found) > 1:
@@ -85,27 +88,15 @@ def find_book(connection: Connection, name: str) -> Book:
     return found[0]
 
 
-def book_ids(
-    connection: Connection, wanted: BookFilter = EVERY_BOOK, offset: int = 0, limit: int | None = None
-) -> list[str]:
-    """In the order of their titles."""
-    query = select(books.c.id).where(*wanted.conditions()).order_by(books.c.sort_label, books.c.id)
-    return list(connection.scalars(query.offset(offset).limit(limit)))
+def progress_of(connection: Connection, book_id: str | None = None, public: bool = False) -> Progress:
+    """Pages by status, of one book or of all. `public` leaves a book's hidden pages out."""
+    query = STATUSES if book_id is None else PUBLIC_STATUSES_OF_BOOK if public else STATUSES_OF_BOOK
+    return Progress.of(connection.execute(query, {"book": book_id}))
 
 
-def count_books(connection: Connection, wanted: BookFilter = EVERY_BOOK) -> int:
-    return connection.scalar(select(func.count()).select_from(books).where(*wanted.conditions())) or 0
-
-
-def progress_of(connection: Connection, book_id: str | None = None) -> Progress:
-    """Pages by status, of one book or of all."""
-    query = select(pages.c.status, func.count()).where(pages.c.position.is_not(None)).group_by(pages.c.status)
-    counts = connection.execute(query if book_id is None else query.where(pages.c.book_id == book_id))
-    return Progress(**{status.replace(" ", "_"): count for status, count in counts})
-
-
-def set_options(connection: Connection, book_id: str, options: SelectionOptions) -> None:
-    connection.execute(books.update().where(books.c.id == book_id).values(selection_options=asdict(options)))
+def touch(connection: Connection, book_id: str) -> None:
+    """Note that what the book's exports say has changed."""
+    connection.execute(books.update().where(books.c.id == book_id).values(changed_at=now()))
 
 
 def remove_book(connection: Connection, book: Book) -> None:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, func, select, true
 
 from manuscripts.errors import FrontispieceError
-from manuscripts.store.books import BookFilter
 from manuscripts.store.database.library import put
 from manuscripts.store.database.schema import books, collection_books, collections
 from manuscripts.store.records import Collection
+from manuscripts.store.shelf.listing import STATES
 
 
 def save_collection(connection: Connection, source: str, label: str) -> int:
@@ -27,7 +27,7 @@ def list_collections(connection: Connection, on_shelf: bool = False, holding: st
     query = (
         select(collections.c.id, collections.c.source, collections.c.label, func.count())
         .select_from(collections.join(collection_books).join(books))
-        .where(*BookFilter(on_shelf=on_shelf).conditions(), *([books.c.id == holding] if holding else []))
+        .where(*([STATES["on shelf"]] if on_shelf else []), *([books.c.id == holding] if holding else []))
         .group_by(collections.c.id)
         .order_by(collections.c.label, collections.c.id)
     )
@@ -41,3 +41,15 @@ def find_collection(connection: Connection, name: str) -> Collection:
         problem = f"{len(found)} collections are" if found else "No collection is"
         raise FrontispieceError(f"{problem} called {name!r}. `frontispiece list --collections` shows their ids.")
     return found[0]
+
+
+def shelf_collections(connection: Connection, holding: str | None = None) -> dict[int, str]:
+    """The labels of those that patrons can see, by id. Quicker than counting their books."""
+    members = (
+        select(books.c.id)
+        .select_from(collection_books.join(books))
+        .where(collection_books.c.collection_id == collections.c.id)
+    )
+    shown = members.where(books.c.id == holding if holding else true(), STATES["on shelf"]).exists()
+    query = select(collections.c.id, collections.c.label).where(shown).order_by(collections.c.label, collections.c.id)
+    return dict(connection.execute(query).all())

@@ -9,8 +9,8 @@ from manuscripts.errors import ReadError
 from manuscripts.sources.references import Reference
 from manuscripts.store.database.library import put
 from manuscripts.store.database.schema import books, crops, pages, selections, source_failures
+from manuscripts.store.display_crops import is_current, is_sharp
 from manuscripts.store.records import Status
-from manuscripts.store.selections import CURRENT_CROP, SHARP
 from manuscripts.text import storable
 
 
@@ -61,14 +61,17 @@ def unfinished_books(connection: Connection) -> list[str]:
     unscored = pages.c.status.in_([Status.PENDING, Status.FAILED]), pages.c.position.is_not(None)
     unselected = pages.c.status == Status.SCORED, pages.c.book_id.not_in(select(selections.c.book_id))
     queries = select(pages.c.book_id).where(*unscored), select(pages.c.book_id).where(*unselected)
-    return list(connection.scalars(union(*queries, select(selections.c.book_id).where(~SHARP))))
+    return list(connection.scalars(union(*queries, select(selections.c.book_id).where(~is_sharp(selections)))))
 
 
-def list_failures(connection: Connection) -> list[Failure]:
+def list_failures(connection: Connection, book_id: str | None = None) -> list[Failure]:
+    wanted = [books.c.id == book_id] if book_id else []
     found = [
         Failure(row.cause, "source", row.source, row.id, None, None, row.failure)
         for row in connection.execute(
-            select(source_failures, books.c.id).outerjoin(books, books.c.source == source_failures.c.source)
+            select(source_failures, books.c.id)
+            .outerjoin(books, books.c.source == source_failures.c.source)
+            .where(*wanted)
         )
     ]
     for what, table, origin in (
@@ -76,13 +79,13 @@ def list_failures(connection: Connection) -> list[Failure]:
         (
             "crop",
             crops,
-            pages.join(books).join(selections, selections.c.page_id == pages.c.id).join(crops, CURRENT_CROP),
+            pages.join(books).join(selections, selections.c.page_id == pages.c.id).join(crops, is_current(selections)),
         ),
     ):
         query = (
             select(table.c.failure_cause, books.c.source, books.c.id, pages.c.position, pages.c.label, table.c.failure)
             .select_from(origin)
-            .where(table.c.failure.is_not(None), pages.c.position.is_not(None))
+            .where(table.c.failure.is_not(None), pages.c.position.is_not(None), *wanted)
             .order_by(books.c.sort_label, books.c.id, pages.c.position)
         )
         found += [Failure(cause, what, *rest) for cause, *rest in connection.execute(query)]

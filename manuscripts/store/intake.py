@@ -8,19 +8,21 @@ from collections import Counter
 from dataclasses import asdict
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, Table, bindparam, select
 
-from manuscripts.descriptions import About, BookDescription, PageDescription
+from manuscripts.descriptions import BookDescription, PageDescription
 from manuscripts.selection.options import SelectionOptions
 from manuscripts.sources.references import Reference
+from manuscripts.store.books import get_book, touch
 from manuscripts.store.collections import add_to_collections
 from manuscripts.store.database.library import now
-from manuscripts.store.database.schema import books, pages, source_failures
+from manuscripts.store.database.schema import books, descriptions, pages, source_failures
 from manuscripts.store.records import Status
-from manuscripts.store.search import search_text
-from manuscripts.text import folded
+from manuscripts.store.shelf.search import search_text
+from manuscripts.text import folded, without_markup
 
 ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that is easily misread
+OPEN_RIGHTS = re.compile(r"creativecommons\.org/(publicdomain/|licenses/by(-sa)?/)|rightsstatements\.org/\w+/NoC-US/")
 DESCRIBED = ("position", "label", "canvas_id", "canvas_size", "image")
 
 
@@ -51,33 +53,44 @@ def stored_id(connection: Connection, source: str, book: BookDescription) -> str
     return found
 
 
-def save_book(connection: Connection, reference: Reference, book: BookDescription, into: str | None = None) -> str:
-    """The book's id. `into` moves that stored book to this source."""
+def _update(connection: Connection, table: Table, book_id: str, values: dict[str, Any]) -> None:
+    """Only a real change is written, and dates the book."""
+    row = (books.c.id if table is books else table.c.book_id) == book_id
+    if tuple(connection.execute(select(*table.c[tuple(values)]).where(row)).one()) != tuple(values.values()):
+        connection.execute(table.update().where(row).values(values))
+        touch(connection, book_id)
+
+
+def save_book(
+    connection: Connection, reference: Reference, book: BookDescription, into: str | None = None, hold: bool = False
+) -> str:
+    """The book's id. `into` moves that stored book to this source; `hold` keeps a new one back for review."""
     book_id = into or stored_id(connection, reference.source, book)
     old_source = connection.scalar(select(books.c.source).where(books.c.id == book_id))
-    label = book.label or "Untitled"
+    label, about = book.label or "Untitled", asdict(book.about)
+    title = folded(without_markup(label)[:200]).lstrip("[(\"' ")
     described = {
         "source": reference.source,
         "manifest_id": book.manifest_id,
         "fingerprint": _fingerprint(book),
         "label": label,
-        "sort_label": re.sub(r"\d+", lambda digits: digits[0].zfill(8), folded(label[:200]).lstrip("[(\"' ")),
-        "about": asdict(book.about),
+        "sort_label": re.sub(r"\d+", lambda digits: digits[0].zfill(8), title)[:400],
+        "open_rights": bool(OPEN_RIGHTS.search(book.about.rights or "")),
     }
     if book_id is None:
         book_id = "".join(secrets.choice(ID_LETTERS) for _ in range(10))
-        blank = {"search_text": "", "trusted_hosts": [], "selection_options": asdict(SelectionOptions())}
-        connection.execute(
-            books.insert().values(id=book_id, added_at=now(), access_controlled=False, **described, **blank)
-        )
-    elif into:
-        connection.execute(books.update().where(books.c.id == book_id).values(trusted_hosts=[], **described))
+        blank = {"trusted_hosts": [], "selection_options": asdict(SelectionOptions()), "access_controlled": False}
+        dates = dict.fromkeys(("added_at", "changed_at"), now())
+        connection.execute(books.insert(), {"id": book_id, "held": hold} | described | blank | dates)
+        connection.execute(descriptions.insert(), {"book_id": book_id, "about": about, "search_text": ""})
+    elif into or old_source == reference.source:
+        _update(connection, books, book_id, described | ({"trusted_hosts": []} if into else {}))
+        _update(connection, descriptions, book_id, {"about": about})
+    if into:
         connection.execute(source_failures.delete().where(source_failures.c.source == old_source))
-    elif old_source == reference.source:
-        connection.execute(books.update().where(books.c.id == book_id).values(described))
     # A copy from elsewhere does not speak for the source, but any restriction is heeded, and only a curator lifts it.
     if book.access_controlled:
-        connection.execute(books.update().where(books.c.id == book_id).values(access_controlled=True))
+        _update(connection, books, book_id, {"access_controlled": True})
     add_operators_facts(connection, book_id, reference)
     _save_pages(connection, book_id, book.pages)
     return book_id
@@ -85,17 +98,13 @@ def save_book(connection: Connection, reference: Reference, book: BookDescriptio
 
 def add_operators_facts(connection: Connection, book_id: str, reference: Reference) -> None:
     """Catalogue ties, named hosts and collections. What the reference leaves out stays as it was."""
-    stored = connection.execute(select(books).where(books.c.id == book_id)).first()
-    if stored is None:
+    if not (stored := get_book(connection, book_id)):
         return
     record_id, shelfmark = reference.record_id or stored.record_id, reference.shelfmark or stored.shelfmark
-    facts = {
-        "record_id": record_id,
-        "shelfmark": shelfmark,
-        "search_text": search_text(stored.label, About(**stored.about), record_id, shelfmark),
-        "trusted_hosts": sorted(reference.trusted.union(stored.trusted_hosts)),
-    }
-    connection.execute(books.update().where(books.c.id == book_id).values(facts))
+    hosts = sorted(reference.trusted | stored.trusted_hosts)
+    _update(connection, books, book_id, {"record_id": record_id, "shelfmark": shelfmark, "trusted_hosts": hosts})
+    text = search_text(stored.label, stored.about, record_id, shelfmark)
+    _update(connection, descriptions, book_id, {"search_text": text})
     add_to_collections(connection, book_id, reference.collections)
 
 
@@ -128,3 +137,5 @@ def _save_pages(connection: Connection, book_id: str, described: list[PageDescri
         connection.execute(pages.update().where(pages.c.id == bindparam("page")), changed)
     if added:
         connection.execute(pages.insert(), added)
+    if added or changed:
+        touch(connection, book_id)

@@ -1,11 +1,11 @@
 """Pages, with their working images and analyses."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Row, or_, select
+from sqlalchemy import ColumnElement, Connection, bindparam, or_, select
 
 from cropping.boxes import Box
 from manuscripts.analysis.results import Analysis, Parts, Region
@@ -15,9 +15,17 @@ from manuscripts.kinds import Kind
 from manuscripts.store.database.library import put
 from manuscripts.store.database.schema import analyses, books, crops, maps, pages, selections, working_images
 from manuscripts.store.records import Page, Status
+from manuscripts.store.visibility import page_is_hidden
 from manuscripts.text import storable
 
 IN_SOURCE = pages.c.position.is_not(None)
+PAGES = select(pages, analyses).outerjoin(analyses).order_by(pages.c.position)
+PAGE = PAGES.where(pages.c.id == bindparam("page"))
+POSITIONS = select(pages.c.id, pages.c.position).where(pages.c.id.in_(bindparam("pages")), IN_SOURCE)
+ANALYSES = (
+    select(analyses).join(pages).where(pages.c.book_id == bindparam("book"), IN_SOURCE).order_by(pages.c.position)
+)
+SOME_ANALYSES = ANALYSES.where(analyses.c.kind.in_(bindparam("kinds")) | pages.c.id.in_(bindparam("pages")))
 
 
 class UnfinishedPage(NamedTuple):
@@ -31,13 +39,12 @@ def _size(saved: list[int] | None) -> Size | None:
     return (saved[0], saved[1]) if saved else None
 
 
-def _page(row: Row[Any]) -> Page:
-    analysis = None
-    if row.model_version:
-        regions = tuple(Region(Box(*region["box"]), region["score"]) for region in row.regions)
-        analysis = Analysis(
-            row.model_version, Kind(row.kind), Box(*row.crop), regions, Parts(**row.parts), row.embedding
-        )
+def _analysis(version: str, kind: str, crop: list[float], found: list[Any], parts: Any, embedding: bytes) -> Analysis:
+    regions = tuple(Region(Box(*region["box"]), region["score"]) for region in found)
+    return Analysis(version, Kind(kind), Box(*crop), regions, Parts(**parts), embedding)
+
+
+def _page(row: Any) -> Page:
     return Page(
         row.id,
         row.position,
@@ -50,13 +57,12 @@ def _page(row: Row[Any]) -> Page:
         Status(row.status),
         row.failure_cause,
         row.failure,
-        analysis,
+        _analysis(*row[-6:]) if row.model_version else None,
     )
 
 
 def _where(connection: Connection, *conditions: ColumnElement[bool]) -> list[Page]:
-    query = select(pages, analyses).outerjoin(analyses).where(*conditions).order_by(pages.c.position)
-    return [_page(row) for row in connection.execute(query)]
+    return [_page(row) for row in connection.execute(PAGES.where(*conditions))]
 
 
 def pages_of(connection: Connection, book_id: str) -> list[Page]:
@@ -65,7 +71,35 @@ def pages_of(connection: Connection, book_id: str) -> list[Page]:
 
 
 def get_page(connection: Connection, page_id: int) -> Page | None:
-    return next(iter(_where(connection, pages.c.id == page_id)), None)
+    return next(map(_page, connection.execute(PAGE, {"page": page_id}).all()), None)
+
+
+def page_in_book(connection: Connection, book_id: str, page_id: int, public: bool = True) -> Page | None:
+    conditions = [pages.c.id == page_id, pages.c.book_id == book_id, IN_SOURCE, *[~page_is_hidden()] * public]
+    return next(iter(_where(connection, *conditions)), None)
+
+
+def analyses_of(
+    connection: Connection, book_id: str, kinds: Collection[Kind] = (), page_ids: Sequence[int] = ()
+) -> list[tuple[int, Analysis]]:
+    """In reading order: of these kinds and these pages, or with no kinds of every page."""
+    wanted = {"book": book_id, "kinds": list(kinds), "pages": list(page_ids)}
+    return [
+        (page_id, _analysis(*rest))
+        for page_id, *rest in connection.execute(SOME_ANALYSES if kinds else ANALYSES, wanted)
+    ]
+
+
+def page_numbers(connection: Connection, page_ids: Sequence[int]) -> list[int]:
+    """From 1, in the order given."""
+    found = dict(connection.execute(POSITIONS, {"pages": list(page_ids)}).all())
+    return [found[page_id] + 1 for page_id in page_ids if page_id in found]
+
+
+def first_image(connection: Connection, book_id: str) -> PageImage | None:
+    query = select(pages.c.image).where(pages.c.book_id == book_id, IN_SOURCE, pages.c.image.is_not(None))
+    saved = connection.scalar(query.order_by(pages.c.position).limit(1))
+    return PageImage.from_json(saved) if saved else None
 
 
 def stored_identities(connection: Connection, book_id: str) -> set[tuple[str, int]]:
@@ -98,6 +132,11 @@ def unfinished_pages(connection: Connection, book_id: str, model_version: str) -
 def working_image(connection: Connection, page_id: int) -> bytes | None:
     jpeg: bytes | None = connection.scalar(select(working_images.c.jpeg).where(working_images.c.page_id == page_id))
     return jpeg
+
+
+def saliency_map(connection: Connection, page_id: int) -> bytes | None:
+    png: bytes | None = connection.scalar(select(maps.c.png).where(maps.c.page_id == page_id))
+    return png
 
 
 def _update(connection: Connection, page_id: int, *conditions: ColumnElement[bool], **values: Any) -> bool:

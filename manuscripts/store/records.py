@@ -1,7 +1,10 @@
 """What the store hands out."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
+from typing import Any
 
 from cropping.boxes import Box
 from manuscripts.analysis.results import Analysis
@@ -26,9 +29,18 @@ class Book:
     record_id: str | None
     shelfmark: str | None
     access_controlled: bool
-    hidden: bool
+    held: bool  # whether it came in to be reviewed first
+    hidden: bool  # from patrons, for whatever reason
     trusted_hosts: frozenset[str]
     options: SelectionOptions
+    added_at: datetime
+    changed_at: datetime
+    page_count: int  # these counts leave hidden pages out
+    scored_count: int
+    picture_count: int
+    cover_kind: str | None
+    certainty: float
+    outcome_digest: str | None
 
 
 @dataclass(frozen=True)
@@ -46,18 +58,30 @@ class Page:
     failure: str | None
     analysis: Analysis | None
 
+    @property
+    def number(self) -> int:
+        """As people count."""
+        return (self.index or 0) + 1
+
 
 @dataclass(frozen=True)
-class Chosen:
-    """A representative page."""
+class PageCrop:
+    """A part of a page, ready to be shown."""
 
+    box: Box
+    working_size: Size
     book_id: str
     page_id: int
     index: int
     label: str | None
-    box: Box
-    working_size: Size
-    sharp: bool  # whether its crop is stored at display size
+    image_key: str
+    sharp: bool  # whether it is stored at display size
+    alt_text: str | None
+
+    @property
+    def look(self) -> tuple[object, ...]:
+        """Whatever changes its pixels."""
+        return self.image_key, self.box, self.sharp
 
     @property
     def aspect(self) -> float:
@@ -70,6 +94,10 @@ class Progress:
     scored: int = 0
     failed: int = 0
     no_image: int = 0
+
+    @staticmethod
+    def of(counts: Iterable[Any]) -> "Progress":
+        return Progress(**{status.replace(" ", "_"): count for status, count in counts})
 
     @property
     def total(self) -> int:

@@ -1,80 +1,103 @@
-"""Each book's representative pages, and their crops at display size."""
+"""Each book's representative pages, with all else that selection derives."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from typing import Any
 
-from sqlalchemy import Connection, and_, exists, select
+from sqlalchemy import Connection, Select, Table, bindparam, select
 
 from cropping.boxes import Box
-from manuscripts.errors import ReadError
-from manuscripts.store.database.library import put
-from manuscripts.store.database.schema import crops, pages, selections, working_images
-from manuscripts.store.records import Chosen
-from manuscripts.text import storable
+from manuscripts.selection.options import SelectionOptions
+from manuscripts.selection.outcome import Outcome
+from manuscripts.store.database.library import now
+from manuscripts.store.database.schema import (
+    books,
+    crops,
+    decisions,
+    pages,
+    pictures,
+    selections,
+    sketches,
+    working_images,
+)
+from manuscripts.store.display_crops import box_text, is_sharp, parse_box
+from manuscripts.store.records import Book, PageCrop
+from manuscripts.store.visibility import page_is_hidden
 
-# A stored crop counts only while it shows the box that is chosen now.
-CURRENT_CROP = and_(crops.c.page_id == selections.c.page_id, crops.c.box == selections.c.box)
-SHARP = exists().where(CURRENT_CROP, crops.c.failure.is_(None))
-
-
-class MissingCrop(NamedTuple):
-    book_id: str
-    page_id: int
-    box: Box
-
-
-def box_text(box: Box) -> str:
-    return ",".join(f"{edge:.4f}" for edge in box)
-
-
-def _box(text: str) -> Box:
-    return Box(*map(float, text.split(",")))
-
-
-def save_selection(connection: Connection, book_id: str, chosen: Sequence[tuple[int, Box]]) -> None:
-    connection.execute(selections.delete().where(selections.c.book_id == book_id))
-    for rank, (page_id, box) in enumerate(chosen):
-        connection.execute(selections.insert().values(book_id=book_id, rank=rank, page_id=page_id, box=box_text(box)))
+ALT_TEXT = (
+    select(decisions.c.value)
+    .where(decisions.c.page_id == pages.c.id, decisions.c.action == "alt text", decisions.c.standing)
+    .correlate(pages)
+    .scalar_subquery()
+)
 
 
-def chosen_pages(connection: Connection, book_ids: Sequence[str]) -> defaultdict[str, list[Chosen]]:
-    """By book, the cover first."""
-    size = working_images.c.width, working_images.c.height
-    query = (
-        select(selections, pages.c.position, pages.c.label, *size, SHARP.label("sharp"))
-        .select_from(selections.join(pages).join(working_images))
-        .where(selections.c.book_id.in_(book_ids), pages.c.position.is_not(None))
-        .order_by(selections.c.rank)
+def crops_in(table: Table) -> Select[Any]:
+    """The rows of a table of pages and boxes, for `page_crops`."""
+    page = pages.c["book_id", "id", "position", "label", "image_key"]
+    return (
+        select(table.c.box, *working_images.c["width", "height"], *page, is_sharp(table), ALT_TEXT)
+        .select_from(table.join(pages, pages.c.id == table.c.page_id).join(working_images))
+        .where(pages.c.position.is_not(None), ~page_is_hidden())
     )
+
+
+def page_crops(rows: Iterable[Any]) -> list[PageCrop]:
+    return [PageCrop(parse_box(box), (width, height), *rest) for box, width, height, *rest in rows]
+
+
+CHOSEN = crops_in(selections).where(selections.c.book_id.in_(bindparam("books"))).order_by(selections.c.rank)
+SELECTION = select(*selections.c["page_id", "box"]).where(selections.c.book_id == bindparam("book")).order_by("rank")
+CLEAR = {
+    table: table.delete().where(table.c.book_id == bindparam("book")) for table in (selections, pictures, sketches)
+}
+SUMMARISE = books.update().where(books.c.id == bindparam("book"))
+
+
+def chosen_pages(connection: Connection, book_ids: Sequence[str]) -> defaultdict[str, list[PageCrop]]:
+    """By book, the cover first."""
     chosen = defaultdict(list)
-    for row in connection.execute(query):
-        page = Chosen(
-            row.book_id, row.page_id, row.position, row.label, _box(row.box), (row.width, row.height), row.sharp
-        )
-        chosen[row.book_id].append(page)
+    for page in page_crops(connection.execute(CHOSEN, {"books": list(book_ids)})):
+        chosen[page.book_id].append(page)
     return chosen
 
 
-def missing_crops(connection: Connection, book_id: str | None = None, untried_only: bool = False) -> list[MissingCrop]:
-    """The queue of display-size fetches. It is derived, so no crash can lose an entry."""
-    query = select(selections).where(~exists().where(CURRENT_CROP) if untried_only else ~SHARP)
-    query = query if book_id is None else query.where(selections.c.book_id == book_id)
-    rows = connection.execute(query.order_by(selections.c.rank))
-    return [MissingCrop(row.book_id, row.page_id, _box(row.box)) for row in rows]
+def page_crop(connection: Connection, page_id: int, box: Box) -> PageCrop | None:
+    """Any box of any page that has an image, hidden or not."""
+    sharp = select(crops.c.page_id).where(crops.c.page_id == page_id, crops.c.box == box_text(box)).exists()
+    page = pages.c["book_id", "id", "position", "label", "image_key"]
+    query = select(*working_images.c["width", "height"], *page, sharp.where(crops.c.failure_cause.is_(None)), ALT_TEXT)
+    row = connection.execute(query.select_from(pages.join(working_images)).where(pages.c.id == page_id)).first()
+    return page_crops([(box_text(box), *row)])[0] if row else None
 
 
-def display_crop(connection: Connection, page_id: int, box: Box) -> bytes | None:
-    query = select(crops.c.jpeg).where(crops.c.page_id == page_id, crops.c.box == box_text(box))
-    jpeg: bytes | None = connection.scalar(query)
-    return jpeg
+def stored_selection(connection: Connection, book_id: str) -> list[tuple[int, Box]]:
+    return [(page_id, parse_box(box)) for page_id, box in connection.execute(SELECTION, {"book": book_id})]
 
 
-def save_crop(connection: Connection, wanted: MissingCrop, outcome: bytes | ReadError) -> None:
-    if not connection.scalar(select(exists().where(pages.c.id == wanted.page_id))):
-        return
-    key = {"page_id": wanted.page_id, "box": box_text(wanted.box)}
-    if isinstance(outcome, bytes):
-        put(connection, crops, **key, jpeg=outcome, failure_cause=None, failure=None)
-    elif display_crop(connection, wanted.page_id, wanted.box) is None:
-        put(connection, crops, **key, jpeg=None, failure_cause=outcome.cause, failure=storable(str(outcome)))
+def save_outcome(connection: Connection, book: Book, options: SelectionOptions, outcome: Outcome) -> None:
+    counts = {"page_count": outcome.progress.total, "scored_count": outcome.progress.scored}
+    seen = (outcome.chosen, outcome.cover_kind, *counts.values())
+    changed = seen != (stored_selection(connection, book.id), book.cover_kind, book.page_count, book.scored_count)
+    rows: dict[Table, list[dict[str, Any]]] = {
+        selections: [
+            {"rank": rank, "page_id": page_id, "box": box_text(box)}
+            for rank, (page_id, box) in enumerate(outcome.chosen)
+        ],
+        pictures: [picture._asdict() | {"box": box_text(picture.box)} for picture in outcome.pictures],
+        sketches: [{"sketches": outcome.sketches}] if outcome.sketches else [],
+    }
+    for table, new_rows in rows.items():
+        connection.execute(CLEAR[table], {"book": book.id})
+        if new_rows:
+            connection.execute(table.insert(), [row | {"book_id": book.id} for row in new_rows])
+    summary = {
+        "selection_options": asdict(options),
+        "picture_count": len(outcome.pictures),
+        "cover_kind": outcome.cover_kind,
+        "certainty": outcome.certainty,
+        "outcome_digest": outcome.digest,
+        "changed_at": now() if changed else book.changed_at,
+    }
+    connection.execute(SUMMARISE, {"book": book.id} | counts | summary)

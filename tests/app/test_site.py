@@ -1,26 +1,19 @@
 import io
-from contextlib import closing
+import re
 
 import pytest
 import requests
 from PIL import Image
 
-from app.web import create_app
-from app.web import shelf as shelf_page
+from app.web.feeds import api
+from app.web.patrons import shelf as shelf_page
 from cropping.boxes import Box
 from manuscripts.images import cut
-from manuscripts.store.database.library import Library
+from manuscripts.store.shelf.listing import CONTENTS
 from tests.support.cli import wait_for
 from tests.support.pages import difference, drawn
 from tests.support.server import Answer
-
-
-@pytest.fixture
-def site(cli, request):
-    if "shelf" in request.fixturenames:
-        request.getfixturevalue("shelf")
-    with closing(Library(cli.library, create=True)) as library:
-        yield create_app(library).test_client()
+from tests.support.site import Site
 
 
 def picture(response):
@@ -81,25 +74,91 @@ def test_serve_fetches_a_newly_chosen_crop(server, cli):
         assert "Cannot listen" in cli("serve", "--port", address.rpartition(":")[2], exits=1).stderr
 
 
-def test_a_hidden_book_is_nowhere(shelf, sample, site):
-    book = sample("herbal")
-    cover = book["pages"][book["representative"][0]]["id"]
-    urls = [f"/books/{book['id']}{tail}" for tail in ("", "/thumbnail.jpg", f"/pages/{cover}/crop.jpg")]
-    shelf("hide", book["id"])
-    assert {site.get(url).status_code for url in urls} == {404}
-    assert site.get(f"/books/{sample('hours')['id']}/pages/{cover}/crop.jpg").status_code == 404
-    assert book["id"] not in site.get("/").text + site.get("/?q=herbal").text
-    shelf("release", book["id"])
-    assert {site.get(url).status_code for url in urls} == {200}
-
-
-def test_no_page_shows_a_local_path(shelf, sample, site, ingested_samples):
-    for url in ("/", f"/books/{sample('herbal')['id']}"):
-        assert str(ingested_samples.parent) not in site.get(url).text
-
-
 def test_a_partly_scored_book_says_so(server, cli, site):
     url = server.book("text miniature")
     server.intercept = lambda request: Answer(404) if "text" in request.path else None
     cli("ingest", url, exits=1)
     assert "partly scored: 1 of 2" in site.get(f"/books/{cli.book()['id']}").text
+
+
+def titles(site, query=""):
+    return re.findall(r"<h2 dir=\"auto\">(.*?)</h2>", site.get(f"/?{query}").text)
+
+
+@pytest.mark.both_databases
+def test_the_shelf_sorts_and_filters(shelf, server, site):
+    shelf("ingest", server.book("text", label="Zeno", rights="http://creativecommons.org/publicdomain/mark/1.0/"))
+    books = {book["label"]: sum(page["kind"] == "picture" for page in book["pages"]) for book in shelf.books()}
+    assert titles(site) == sorted(books, key=str.casefold)
+    assert titles(site, "sort=newest")[0] == "Zeno"
+    assert [books[title] for title in titles(site, "sort=illustrated")] == sorted(books.values(), reverse=True)
+    assert set(titles(site, "has=pictures")) == {title for title, pictures in books.items() if pictures}
+    assert sorted(title for has in CONTENTS for title in titles(site, f"has={has}")) == sorted(books)
+    assert titles(site, "rights=open") == ["Zeno"]
+    assert set(titles(site, "collection=1")) == books.keys() - {"Zeno"}
+    assert "6 books" in site.get("/collections").text
+
+
+@pytest.mark.both_databases
+def test_odd_addresses_get_an_explanation_not_a_crash(shelf, sample, site):
+    book = f"/books/{sample('herbal')['id']}"
+    huge = "9" * 30
+    expected = {"/?sort=x": 400, f"/?page={huge}": 400, "/?page=0": 404, "/?collection=77": 404, "/?q=%00%22*": 200}
+    expected |= {
+        "/books/%00": 404,
+        f"{book}/pages/{huge}": 404,
+        f"{book}/pages/0/page.jpg": 404,
+        "/?_anchor=&_method=": 200,
+    }
+    expected |= {
+        "/pictures?collection=77": 404,
+        "/api/books?changed_since=soon": 400,
+        "/collections/0/collection.json": 404,
+    }
+    assert {url: site.get(url).status_code for url in expected} == expected
+    assert "error" in site.get("/api/books/none").json
+
+
+def test_patrons_get_no_cookie(shelf, sample, site):
+    for url in ("/", "/pictures", f"/books/{sample('herbal')['id']}"):
+        assert "Set-Cookie" not in site.get(url).headers
+
+
+@pytest.mark.both_databases
+def test_the_wall_takes_turns_among_books_and_like_finds_like(shelf, sample, site):
+    books = shelf.books()
+    pictures = {page["id"]: book["id"] for book in books for page in book["pages"] if page["kind"] == "picture"}
+    wall = [int(found) for found in re.findall(r'href="/books/\w+/pages/(\d+)"', site.get("/pictures").text)]
+    assert sorted(wall) == sorted(pictures)
+    illustrated = set(pictures.values())
+    assert {pictures[page_id] for page_id in wall[: len(illustrated)]} == illustrated
+    herbal = sample("herbal")
+    plant = herbal["pages"][herbal["representative"][0]]["id"]
+    alike = site.get(f"/api/books/{herbal['id']}/pages/{plant}/similar").json["pictures"]
+    assert alike[0]["book_id"] == herbal["id"]
+    assert plant not in [picture["page_id"] for picture in alike]
+    assert {picture["book_id"] for picture in alike} == illustrated
+
+
+def test_the_site_lives_under_its_base_url_whether_or_not_the_proxy_strips_it(shelf, sample, library):
+    site = Site(library, base_url="https://example.org/our%20covers/")
+    book_id = sample("herbal")["id"]
+    for prefix in ("", "/our%20covers"):
+        for url in ("/", f"/books/{book_id}", "/pictures", "/staff/sign-in"):
+            links = re.findall(r'(?:href|src|action)="(/[^"]*)"', site.get(prefix + url).text)
+            assert links
+            assert all(link.startswith("/our%20covers/") for link in links)
+        address = f"https://example.org/our%20covers/books/{book_id}/manifest.json"
+        assert site.get(f"{prefix}/books/{book_id}/manifest.json").json["id"] == address
+
+
+def test_the_api_pages_through_every_book(shelf, site, monkeypatch):
+    monkeypatch.setattr(api, "BOOKS_PER_PAGE", 4)
+    first = site.get("/api/books?sort=illustrated")
+    second = site.get(first.json["next"]).json
+    assert first.headers["Access-Control-Allow-Origin"] == "*"
+    assert (first.json["total"], second["next"]) == (6, None)
+    assert {book["id"] for book in first.json["books"] + second["books"]} == {book["id"] for book in shelf.books()}
+    assert site.get("/api/books?sort=illustrated", headers={"If-None-Match": first.headers["ETag"]}).status_code == 304
+    assert site.post("/api/books").status_code == 405
+    assert picture(site.get(first.json["books"][0]["representative"][0]["image_url"]))

@@ -10,6 +10,8 @@ from click.testing import CliRunner
 
 from app.cli import main
 
+NAME, PASSWORD = "curator", "a password for tests"
+
 
 class Cli:
     def __init__(self, library):
@@ -27,11 +29,18 @@ class Cli:
         return json.loads(self(*arguments, "--json").stdout)
 
     def books(self):
-        return json.loads(self("export", "--format", "json").stdout)["books"]
+        """Without the time of their last change, so that two states of a book can be compared."""
+        return [book | {"changed_at": None} for book in json.loads(self("export", "--format", "json").stdout)["books"]]
 
     def book(self):
         [book] = self.books()
         return book
+
+    def add_account(self, name=NAME):
+        self("add-account", name, "--password-stdin", input=PASSWORD)
+
+    def idle(self):
+        return not self.json("status")["queued_jobs"]
 
     def settings(self, text):
         self.library.mkdir(exist_ok=True)
@@ -47,8 +56,8 @@ class Cli:
                 process.kill()
 
     @contextmanager
-    def serving(self):
-        with self.process("serve", "--port", 0) as process:
+    def serving(self, *arguments):
+        with self.process("serve", "--port", 0, *arguments) as process:
             yield next(word for word in process.stdout.readline().split() if word.startswith("http://")).rstrip("/")
 
 
@@ -56,7 +65,7 @@ def wait_for(condition, seconds=120):
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, "gave up waiting"
-        time.sleep(0.02)
+        time.sleep(0.05)
 
 
 def chosen_labels(book):

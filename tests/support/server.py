@@ -47,6 +47,7 @@ class Server:
         self.documents, self.images, self.requests = {}, {}, []
         self.intercept = lambda request: None
         self.open = self.most_at_once = 0
+        self.pace = 0  # seconds that each answer takes
         self.lock = threading.Lock()
         self.http = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
         self.http.handle_error = lambda *args: None
@@ -68,6 +69,9 @@ class Server:
     def page_requests(self):
         """Of whole pages at working size."""
         return [path for path in self.image_requests if re.search(r"/full/[1-5]\d\d,", path)]
+
+    def quiet_for(self, seconds):
+        return time.time() - self.requests[-1].time > seconds
 
     def publish(self, path, document):
         self.documents[path] = document
@@ -110,6 +114,10 @@ class Server:
     def info(self, name):
         width, height = self.images[name].size
         info = self.service(name) | {"width": width, "height": height}
+        info |= {
+            "@context": f"http://iiif.io/api/image/{self.version}/context.json",
+            "protocol": "http://iiif.io/api/image",
+        }
         info["sizes"] = [{"width": width // factor, "height": height // factor} for factor in self.listed]
         if self.tile:
             info["tiles"] = [{"width": self.tile, "scaleFactors": [1, 2, 4]}]
@@ -172,6 +180,7 @@ class Server:
                     server.requests.append(request)
                     server.open += 1
                     server.most_at_once = max(server.most_at_once, server.open)
+                time.sleep(server.pace)
                 answer = server.intercept(request) or server.answer(self.path)
                 request.status = answer.status
                 with server.lock:
@@ -181,8 +190,9 @@ class Server:
                     with suppress(OSError):
                         answer.stream(self.wfile)
                     return
+                usual = {"Content-Length": len(answer.body), "Access-Control-Allow-Origin": "*"}
                 self.send_response(answer.status)
-                for name, value in ({"Content-Length": len(answer.body)} | answer.headers).items():
+                for name, value in (usual | answer.headers).items():
                     self.send_header(name, str(value))
                 self.end_headers()
                 self.wfile.write(answer.body)

@@ -5,6 +5,7 @@ from sqlalchemy import (
     Boolean,
     Column,
     DateTime,
+    Float,
     ForeignKey,
     Index,
     Integer,
@@ -33,6 +34,8 @@ def owned_by(column: str) -> ForeignKey:
     return ForeignKey(column, ondelete="CASCADE")
 
 
+identity = Table("identity", metadata, Column("id", String(16), primary_key=True))
+
 books = Table(
     "books",
     metadata,
@@ -42,14 +45,33 @@ books = Table(
     Column("fingerprint", String(64), nullable=False, index=True),  # of the manifest's id, label and images
     Column("label", Text, nullable=False),
     Column("sort_label", Text, nullable=False, index=True),
-    Column("search_text", Text, nullable=False),
-    Column("about", JSON, nullable=False),
     Column("record_id", Text, index=True),
     Column("shelfmark", Text, index=True),
     Column("access_controlled", Boolean, nullable=False),
+    Column("held", Boolean, nullable=False),  # until a curator has reviewed it
+    Column("open_rights", Boolean, nullable=False),
     Column("trusted_hosts", JSON, nullable=False),
     Column("selection_options", JSON, nullable=False),
-    Column("added_at", DateTime, nullable=False),
+    Column("added_at", DateTime, nullable=False, index=True),
+    Column("changed_at", DateTime, nullable=False),
+    # Derived by selection, so that a shelf never has to look at pages.
+    Column("page_count", Integer, nullable=False, server_default="0"),
+    Column("scored_count", Integer, nullable=False, server_default="0"),
+    Column("picture_count", Integer, nullable=False, server_default="0", index=True),
+    Column("cover_kind", String(16)),
+    Column("certainty", Float, nullable=False, server_default="0"),
+    Column("outcome_digest", String(16)),
+)
+
+# Apart from `books`, whose rows stay small enough to scan. The migration indexes search_text, as each database can.
+descriptions = Table(
+    "descriptions",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("book_id", String(16), owned_by("books.id"), nullable=False, unique=True),
+    Column("search_text", Text, nullable=False),
+    Column("about", JSON, nullable=False),
+    sqlite_autoincrement=True,
 )
 
 collections = Table(
@@ -87,7 +109,7 @@ pages = Table(
     Column("failure", Text),
     Column("refusals", Integer, nullable=False, server_default="0"),  # runs in which it was asked for in vain
     UniqueConstraint("book_id", "image_key", "occurrence"),
-    Index(None, "book_id", "position"),
+    Index(None, "book_id", "position", "status"),
     sqlite_autoincrement=True,
 )
 
@@ -128,6 +150,23 @@ selections = Table(
     Column("box", String(40), nullable=False),
 )
 
+pictures = Table(
+    "pictures",
+    metadata,
+    Column("page_id", Integer, owned_by("pages.id"), primary_key=True),
+    Column("book_id", String(16), owned_by("books.id"), nullable=False, index=True),
+    Column("box", String(40), nullable=False),
+    Column("place", Float, nullable=False),
+    Index(None, "place", "page_id", "book_id"),
+)
+
+sketches = Table(
+    "sketches",
+    metadata,
+    Column("book_id", String(16), owned_by("books.id"), primary_key=True),
+    Column("sketches", LargeBinary, nullable=False),  # of all its pictures, for "more like this"
+)
+
 crops = Table(
     "crops",
     metadata,
@@ -136,6 +175,7 @@ crops = Table(
     Column("failure_cause", String(32)),
     Column("failure", Text),
     Column("jpeg", LargeBinary),  # null after a failure
+    Index(None, "page_id", "box", "failure_cause"),
 )
 
 decisions = Table(
@@ -146,10 +186,13 @@ decisions = Table(
     # No cascade: deleting a page must never take a curator's decision with it.
     Column("page_id", Integer, ForeignKey("pages.id"), index=True),
     Column("action", String(16), nullable=False),
+    Column("value", OptionalJson),
+    Column("standing", Boolean, nullable=False),  # neither replaced nor undone
     Column("made_by", Text, nullable=False),
     Column("made_at", DateTime, nullable=False),
-    Column("withdrawn_by", Text),
-    Column("withdrawn_at", DateTime),
+    Column("undone_by", Text),
+    Column("undone_at", DateTime),
+    Index(None, "action", "standing"),
     sqlite_autoincrement=True,
 )
 
@@ -161,3 +204,60 @@ source_failures = Table(
     Column("cause", String(32), nullable=False),
     Column("failure", Text, nullable=False),
 )
+
+rank_steps = Table(
+    "rank_steps",
+    metadata,
+    Column("run", Integer, primary_key=True, autoincrement=False),
+    Column("book_id", String(16), owned_by("books.id"), primary_key=True, index=True),
+    Column("options", JSON, nullable=False),
+    Column("page_ids", JSON, nullable=False),
+)
+
+accounts = Table(
+    "accounts",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("password_hash", Text, nullable=False),
+    Column("token", String(32), nullable=False, unique=True),
+)
+
+sign_in_attempts = Table(
+    "sign_in_attempts",
+    metadata,
+    Column("name", Text, nullable=False),
+    Column("address", Text, nullable=False),
+    Column("at", DateTime, nullable=False),
+)
+
+ingests = Table(
+    "ingests",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("title", Text, nullable=False),
+    Column("requested_by", Text, nullable=False),
+    Column("requested_at", DateTime, nullable=False),
+    Column("hold", Boolean, nullable=False),  # whether its new books wait for review
+    Column("cancelled", Boolean, nullable=False),
+    Column("retries", Integer, nullable=False, server_default="0"),
+    sqlite_autoincrement=True,
+)
+
+jobs = Table(
+    "jobs",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("ingest_id", Integer, owned_by("ingests.id"), nullable=False, index=True),
+    Column("url", Text),
+    Column("book_id", String(16), owned_by("books.id"), index=True),
+    Column("host", Text, nullable=False),
+    Column("state", String(16), nullable=False),
+    Column("starts", Integer, nullable=False, server_default="0"),
+    Column("failure", Text),
+    Column("collection_id", Integer, owned_by("collections.id")),
+    Index(None, "state", "host", "id"),
+    sqlite_autoincrement=True,
+)
+
+# When each host may next be asked. SQLite libraries keep this in files.
+timers = Table("timers", metadata, Column("name", Text, primary_key=True), Column("moment", Float, nullable=False))

@@ -6,6 +6,8 @@ from tests.support.cli import chosen_labels
 from tests.support.pages import drawn, write_book
 from tests.support.server import Answer
 
+pytestmark = pytest.mark.both_databases
+
 PAGES = "text miniature plant diagram"
 
 

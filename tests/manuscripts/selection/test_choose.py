@@ -85,7 +85,7 @@ def test_plain_contrast_is_another_order():
 def test_the_rules_hold_for_any_book(described, options, pinned, excluded):
     pages = [page(number, kind, look, contrast=contrast) for number, (kind, contrast, look) in enumerate(described)]
     allowed = {number: kind for number, (kind, _, _) in enumerate(described) if number not in excluded}
-    chosen = choose_pages(pages, options, pinned, excluded)
+    chosen = choose_pages(pages, options, [pinned], excluded)
     assert len(set(chosen)) == len(chosen) <= options.count
     assert set(chosen) <= allowed.keys()
     assert bool(chosen) == bool(allowed)

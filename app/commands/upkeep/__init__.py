@@ -1,0 +1,1 @@
+"""Commands for those who run a library: accounts, copies and removal."""

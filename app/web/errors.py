@@ -1,0 +1,37 @@
+"""Error pages, each of which says what to do next."""
+
+from flask import Blueprint, Response, current_app, jsonify, make_response, request
+from flask_wtf.csrf import CSRFError
+from werkzeug.exceptions import HTTPException, ServiceUnavailable
+
+from manuscripts import limits
+from manuscripts.errors import StoreError
+
+blueprint = Blueprint("errors", __name__)
+
+EXPLANATIONS = {
+    404: "There is nothing at this address. The book may have been withdrawn.",
+    405: "This address cannot be used in that way.",
+    413: f"That is too much to send. A manifest may take {limits.DOCUMENT_BYTES // 10**6} MB, and a form's text 1 MB.",
+    500: "Something went wrong on our side. Please try again; if it goes on, tell the library.",
+    503: "The catalogue cannot be reached just now. Please try again in a few minutes.",
+}
+
+
+@blueprint.app_errorhandler(HTTPException)
+def explain(error: HTTPException) -> Response:
+    status = error.code or 500
+    message = EXPLANATIONS.get(status, error.description)
+    if isinstance(error, CSRFError):
+        message = "The form has expired, and nothing was changed. Go back, reload the page and send it again."
+    if request.path.startswith("/api/") or request.path.endswith(".json"):
+        return make_response(jsonify(error=message), status, {"Access-Control-Allow-Origin": "*"})
+    # Without the librarian's links, which would need the catalogue.
+    page = current_app.jinja_env.get_template("error.html").render(name=error.name, status=status, message=message)
+    return make_response(page, status)
+
+
+@blueprint.app_errorhandler(StoreError)
+def unavailable(error: StoreError) -> Response:
+    current_app.logger.error("%s", error)
+    return explain(ServiceUnavailable())

@@ -1,0 +1,29 @@
+"""A book."""
+
+from flask import Blueprint, abort, render_template
+
+from app.web.current import Pager, current_library
+from manuscripts.store.books import progress_of, public_book
+from manuscripts.store.collections import shelf_collections
+from manuscripts.store.selections import chosen_pages
+from manuscripts.store.shelf.leaves import leaves_of
+from manuscripts.store.shelf.pictures import pictures_of
+
+LEAVES_PER_PAGE = 500
+
+blueprint = Blueprint("books", __name__)
+
+
+@blueprint.get("/books/<book_id>")
+def book(book_id: str) -> str:
+    with current_library().reading() as connection:
+        found = public_book(connection, book_id) or abort(404)
+        leaves = leaves_of(connection, found.id)
+        shown = {
+            "chosen": chosen_pages(connection, [found.id])[found.id],
+            "pictures": pictures_of(connection, found.id),
+            "progress": progress_of(connection, found.id, public=True),
+            "collections": shelf_collections(connection, found.id),
+        }
+    pager = Pager.requested(len(leaves), LEAVES_PER_PAGE)
+    return render_template("book.html", book=found, leaves=leaves, pager=pager, **shown)

@@ -1,0 +1,31 @@
+"""The librarians' pages. Everything in this blueprint is behind the sign-in."""
+
+from flask import Blueprint, Response, request
+from flask.typing import ResponseReturnValue
+from flask_login import current_user
+
+from app.web import images
+from app.web.staff import books, decisions, ingests, review
+from app.web.staff.sign_in import logins
+from manuscripts import limits
+
+LARGEST_REQUEST = limits.DOCUMENT_BYTES + 2_000_000
+
+blueprint = Blueprint("staff", __name__, url_prefix="/staff")
+for module in (ingests, books, decisions, review, images):
+    blueprint.register_blueprint(module.blueprint)
+
+
+def guard() -> ResponseReturnValue | None:
+    if "staff" in request.blueprints:
+        if not current_user.is_authenticated:
+            refusal: Response = logins.unauthorized()
+            return refusal
+        request.max_content_length = LARGEST_REQUEST
+    return None
+
+
+@blueprint.after_request
+def keep_private(response: Response) -> Response:
+    response.headers["Cache-Control"] = "private, no-cache" if response.get_etag()[0] else "no-store"
+    return response

@@ -1,0 +1,61 @@
+"""Every book and page, hidden or not, with the forms that curate them."""
+
+from flask import Blueprint, abort, render_template, request
+
+from app.web.current import Pager, current_library
+from app.web.patrons.books import LEAVES_PER_PAGE
+from cropping.boxes import WHOLE
+from manuscripts.selection.curation import LONGEST_ALT_TEXT, SMALLEST_CROP
+from manuscripts.store.books import get_book, get_books, progress_of
+from manuscripts.store.failures import list_failures
+from manuscripts.store.pages import page_in_book
+from manuscripts.store.selections import chosen_pages, page_crop
+from manuscripts.store.shelf.leaves import leaves_of
+from manuscripts.store.shelf.listing import BookFilter, book_ids, count_books
+from manuscripts.store.staff.decisions import decisions_on, log
+
+BOOKS_PER_PAGE, RECENT_DECISIONS = 50, 10
+STATES = {"": "Every book", "hidden": "Hidden", "unreviewed": "Not reviewed", "unfinished": "Partly scored"}
+
+blueprint = Blueprint("books", __name__)
+
+
+@blueprint.get("/books")
+def books() -> str:
+    state = request.args.get("state", "")
+    wanted = BookFilter(request.args.get("q", ""), state=state or None) if state in STATES else abort(404)
+    with current_library().reading() as connection:
+        pager = Pager.requested(count_books(connection, wanted), BOOKS_PER_PAGE)
+        ids = book_ids(connection, wanted, "title", pager.offset, pager.size)
+        shown = {"books": get_books(connection, ids), "chosen": chosen_pages(connection, ids)}
+    return render_template("staff/books.html", **shown, pager=pager, filter=wanted, states=STATES)
+
+
+@blueprint.get("/books/<book_id>")
+def book(book_id: str) -> str:
+    with current_library().reading() as connection:
+        found = get_book(connection, book_id) or abort(404)
+        leaves = leaves_of(connection, found.id, public=False)
+        shown = {
+            "chosen": chosen_pages(connection, [found.id])[found.id],
+            "decided": decisions_on(connection, found.id),
+            "progress": progress_of(connection, found.id),
+            "failures": list_failures(connection, found.id),
+            "entries": log(connection, found.id, limit=RECENT_DECISIONS),
+        }
+    pager = Pager.requested(len(leaves), LEAVES_PER_PAGE)
+    return render_template("staff/book.html", book=found, leaves=leaves, pager=pager, **shown)
+
+
+@blueprint.get("/books/<book_id>/pages/<int:page_id>")
+def page(book_id: str, page_id: int) -> str:
+    with current_library().reading() as connection:
+        book = get_book(connection, book_id) or abort(404)
+        found = page_in_book(connection, book.id, page_id, public=False) or abort(404)
+        decided, chosen = decisions_on(connection, book.id), chosen_pages(connection, [book.id])[book.id]
+        picture = page_crop(
+            connection, page_id, decided.shown_box(page_id, found.analysis.crop) if found.analysis else WHOLE
+        )
+    shown = {"picture": picture, "decided": decided, "chosen_ids": [one.page_id for one in chosen]}
+    limits = {"smallest_crop": SMALLEST_CROP, "longest_alt_text": LONGEST_ALT_TEXT}
+    return render_template("staff/page.html", book=book, page=found, **shown, **limits)

@@ -1,0 +1,84 @@
+"""Adding books, and watching them come in."""
+
+from flask import Blueprint, abort, current_app, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_login import current_user
+
+from app.web.current import Pager, current_library
+from manuscripts.errors import FrontispieceError, StoreError
+from manuscripts.jobs.submissions import Submissions
+from manuscripts.store.books import get_book
+from manuscripts.store.staff import jobs
+from manuscripts.store.staff.jobs import State
+
+INGESTS_PER_PAGE, JOBS_PER_PAGE = 20, 100
+
+blueprint = Blueprint("ingests", __name__)
+
+
+def _submissions() -> Submissions:
+    submissions: Submissions = current_app.extensions["submissions"]
+    return submissions
+
+
+def _to_ingest(ingest_id: int) -> ResponseReturnValue:
+    return redirect(url_for(".ingest", ingest_id=ingest_id), 303)
+
+
+@blueprint.get("/")
+def desk(problem: str | None = None) -> str:
+    with current_library().reading() as connection:
+        pager = Pager.requested(jobs.count_ingests(connection), INGESTS_PER_PAGE)
+        ingests = jobs.list_ingests(connection, offset=pager.offset, limit=pager.size)
+    return render_template("staff/desk.html", ingests=ingests, pager=pager, problem=problem, hold=_submissions().hold)
+
+
+@blueprint.post("/")
+def add() -> ResponseReturnValue:
+    upload, urls = request.files.get("manifest"), request.form.get("urls", "")
+    try:
+        if upload and urls.strip():
+            raise FrontispieceError("Send either URLs or a file, not both at once.")
+        if upload:
+            return _to_ingest(_submissions().add_upload(upload.read(), current_user.name))
+        return _to_ingest(_submissions().add_urls(urls, current_user.name))
+    except StoreError:
+        raise
+    except FrontispieceError as error:
+        return desk(f"Nothing was added. {error}"), 400
+
+
+@blueprint.get("/ingests/<int:ingest_id>")
+def ingest(ingest_id: int) -> str:
+    with current_library().reading() as connection:
+        [found] = jobs.list_ingests(connection, only=ingest_id) or abort(404)
+        pager = Pager.requested(found.states.total(), JOBS_PER_PAGE)
+        shown = jobs.jobs_of(connection, ingest_id, pager.offset, pager.size)
+        progress = jobs.ingest_progress(connection, ingest_id)
+    retryable = found.states[State.FAILED] + found.states[State.CANCELLED]
+    return render_template(
+        "staff/ingest.html", ingest=found, jobs=shown, pager=pager, progress=progress, retryable=retryable
+    )
+
+
+@blueprint.post("/ingests/<int:ingest_id>/cancel")
+def cancel(ingest_id: int) -> ResponseReturnValue:
+    with current_library().writing() as connection:
+        stopped = jobs.cancel_ingest(connection, ingest_id)
+    flash("Cancelled. The pages that were finished are kept." if stopped else "It had already finished.")
+    return _to_ingest(ingest_id)
+
+
+@blueprint.post("/ingests/<int:ingest_id>/retry")
+def retry(ingest_id: int) -> ResponseReturnValue:
+    with current_library().writing() as connection:
+        jobs.retry_ingest(connection, ingest_id)
+    _submissions().queue.wake_a_worker()
+    return _to_ingest(ingest_id)
+
+
+@blueprint.post("/books/<book_id>/retry")
+def retry_book(book_id: str) -> ResponseReturnValue:
+    with current_library().reading() as connection:
+        book = get_book(connection, book_id) or abort(404)
+    return _to_ingest(_submissions().add_stored_book(book, current_user.name))

@@ -1,0 +1,59 @@
+"""Storing what discovery finds."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from manuscripts.descriptions import BookDescription, LocalFile
+from manuscripts.errors import ReadError
+from manuscripts.ingest.discovery import Discovery
+from manuscripts.ingest.lanes import Lanes
+from manuscripts.ingest.tally import Tally
+from manuscripts.network.client import Client
+from manuscripts.sources.reader import SourceReader
+from manuscripts.sources.references import Reference
+from manuscripts.store import failures
+from manuscripts.store.collections import save_collection
+from manuscripts.store.database.library import Library
+from manuscripts.store.intake import add_operators_facts, save_book
+from manuscripts.store.pages import known_files
+
+
+class Intake:
+    """Each book's id goes on to `take_book`. With `hold`, new books wait for review."""
+
+    def __init__(
+        self, library: Library, client: Client, lanes: Lanes, tally: Tally, take_book: Callable[[str], None], hold: bool
+    ) -> None:
+        self.library, self.client, self.tally, self.take_book, self.hold = library, client, tally, take_book, hold
+        self.discovery = Discovery(SourceReader(client, self._known_files), lanes, self)
+        self.book_ids: dict[str | Path, str] = {}
+
+    def _known_files(self, source: str) -> dict[str, list[LocalFile]]:
+        with self.library.reading() as connection:
+            return known_files(connection, source)
+
+    def found_book(self, reference: Reference, book: BookDescription) -> None:
+        with self.library.writing() as connection:
+            book_id = self.book_ids[reference.location] = save_book(connection, reference, book, hold=self.hold)
+        self.take_book(book_id)
+
+    def found_collection(self, reference: Reference, label: str) -> int:
+        with self.library.writing() as connection:
+            return save_collection(connection, reference.source, label)
+
+    def read_well(self, reference: Reference) -> None:
+        with self.library.writing() as connection:
+            failures.forget_source_failures(connection, reference.source)
+
+    def failed(self, source: str, error: ReadError, reference: Reference | None) -> None:
+        self.tally.add_failure(error, source, failed_sources=1)
+        self.client.notify(f"{source}: {error}")
+        if reference:
+            with self.library.writing() as connection:
+                failures.save_source_failure(connection, reference, error)
+
+    def finish(self) -> None:
+        with self.library.writing() as connection:
+            for reference in self.discovery.late_facts():
+                if book_id := self.book_ids.get(reference.location):
+                    add_operators_facts(connection, book_id, reference)

@@ -1,0 +1,53 @@
+"""The huey queue. A task only wakes a worker, which asks the catalogue for a job: so a lost task loses no work."""
+
+import logging
+from collections.abc import Callable
+from typing import Any
+
+from huey import PostgresHuey, RedisHuey, SqliteHuey
+
+from manuscripts.errors import FrontispieceError
+from manuscripts.store.database.library import Library
+from manuscripts.store.database.postgresql import parse_url
+
+QUEUE_FILE = "queue.sqlite"
+
+
+def _huey(library: Library, url: str | None) -> Any:
+    name, options = f"frontispiece{library.id}", {"results": False}
+    if url is None:
+        return SqliteHuey(name, filename=str(library.folder / QUEUE_FILE), timeout=60, **options)
+    if url.startswith(("redis://", "rediss://", "unix://")):
+        return RedisHuey(name, url=url, **options)
+    if url.startswith("postgres"):
+        # Two processes that make huey's tables at once would collide.
+        with library.writing():
+            return PostgresHuey(name, dsn=parse_url(url).render_as_string(hide_password=False), **options)
+    raise ValueError("its URL must start with redis://, rediss://, unix:// or postgresql://")
+
+
+class Queue:
+    """At `url`, or else beside the catalogue: on its PostgreSQL server, or in a SQLite file of its own."""
+
+    def __init__(self, library: Library, url: str | None = None, take_jobs: Callable[[], None] = lambda: None) -> None:
+        try:
+            self.huey = _huey(library, url or library.url)
+            self.huey.pending_count()
+        except Exception as error:  # Each kind of storage raises its own driver's errors.
+            raise FrontispieceError(f"The queue cannot be used: {str(error).partition(chr(10))[0]}") from error
+
+        def work() -> None:
+            take_jobs()
+
+        self._work = self.huey.task()(work)
+
+    def close(self) -> None:
+        self.huey.storage.close()
+
+    def wake_a_worker(self) -> None:
+        """A failure only delays the job: workers ask again until the queue is back."""
+        try:
+            if not self.huey.pending_count():
+                self._work()
+        except Exception as error:
+            logging.getLogger(__name__).warning("The queue cannot be reached: %s", error)

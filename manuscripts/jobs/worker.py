@@ -1,0 +1,153 @@
+"""A worker: the same on one machine as on many.
+
+It holds a lock on each job that it runs. A job that is marked running while its lock is free has lost its worker, and
+is taken like a waiting one.
+"""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+
+from manuscripts.analysis.shared_model import SharedModel
+from manuscripts.errors import FrontispieceError, StoreError
+from manuscripts.ingest.crops import keep_crops_sharp
+from manuscripts.ingest.page_fetcher import PageFetcher
+from manuscripts.ingest.pipeline import Pipeline
+from manuscripts.ingest.tally import Tally, Watch
+from manuscripts.jobs.handing_out import FILES, files_here, hand_out
+from manuscripts.jobs.queue import Queue
+from manuscripts.network.client import Client
+from manuscripts.network.gate import Cancelled
+from manuscripts.sources.references import Reference
+from manuscripts.store.database.library import Library
+from manuscripts.store.staff import jobs
+from manuscripts.store.staff.jobs import Job, State
+from manuscripts.text import counted
+from saliency.errors import ModelError
+
+JOBS_AT_ONCE = 6  # each for another host, so that a slow one holds up only itself
+LOOK_EVERY_SECONDS = 1
+MOST_STARTS = 10
+
+log = logging.getLogger(__name__)
+
+
+class Worker:
+    def __init__(self, library: Library, queue_url: str | None, model: SharedModel, new_client: Callable[[], Client]):
+        self.library, self.model, self.new_client = library, model, new_client
+        self.queue = Queue(library, queue_url, self._take_jobs)
+        self.busy_hosts: set[str] = set()
+        # The books of one ingest share what is known of their hosts: one that has shut us out is not asked again.
+        self.fetchers: dict[tuple[int, int], PageFetcher] = {}
+        self.lock = threading.Lock()
+
+    def start(self) -> None:
+        """Its threads run until the process ends."""
+        self.queue.huey.create_consumer(workers=JOBS_AT_ONCE, periodic=False, max_delay=LOOK_EVERY_SECONDS).start()
+        threading.Thread(target=keep_crops_sharp, args=(self.library, self.new_client), daemon=True).start()
+        threading.Thread(target=self._look_for_jobs, daemon=True).start()
+
+    def _hosts_to_try(self) -> list[str]:
+        with self.library.reading() as connection:
+            hosts = jobs.unfinished_hosts(connection)
+        with self.lock:
+            while self.fetchers and not (hosts or self.busy_hosts):
+                self.fetchers.popitem()[1].client.close()
+        reachable = [host for host in hosts if not host.startswith(FILES) or host == files_here()]
+        return [host for host in reachable if host not in self.busy_hosts]
+
+    def _look_for_jobs(self) -> None:
+        while True:
+            try:
+                if self._hosts_to_try():
+                    self.queue.wake_a_worker()
+            except StoreError as error:
+                log.warning("%s", error)
+                time.sleep(5)
+            time.sleep(LOOK_EVERY_SECONDS)
+
+    def _take_jobs(self) -> None:
+        while any(self._take_job(host) for host in self._hosts_to_try()):
+            pass
+
+    @contextmanager
+    def _sole_thread_for(self, host: str) -> Iterator[bool]:
+        with self.lock:
+            free = host not in self.busy_hosts
+            self.busy_hosts.add(host)
+        try:
+            yield free
+        finally:
+            if free:
+                self.busy_hosts.remove(host)
+
+    def _take_job(self, host: str) -> bool:
+        with self._sole_thread_for(host) as free:
+            with self.library.reading() as connection:
+                candidates = jobs.next_jobs(connection, host) if free else []
+            for job in candidates:
+                with self.library.locks.attempt(f"job {job.book_id or job.id}") as ours:
+                    if ours and self._run(job):
+                        return True
+        return False
+
+    def _run(self, job: Job) -> bool:
+        with self.library.writing() as connection:
+            if not jobs.start_job(connection, job.id):
+                return False
+        self.queue.wake_a_worker()
+        try:
+            if job.starts >= MOST_STARTS:
+                raise FrontispieceError(f"Its worker stopped {job.starts} times. It may be short of memory or disk.")
+            failure = self._carry_out(job).failure_summary()
+        except Cancelled:
+            return True
+        except StoreError:
+            raise  # The job stays running, to be taken again when the catalogue is back.
+        except (FrontispieceError, ModelError) as error:
+            failure = str(error)
+        except Exception as error:
+            log.exception("Job %s failed", job.id)
+            failure = f"An unexpected error, {type(error).__name__}. The worker's log has the details."
+        with self.library.writing() as connection:
+            jobs.finish_job(connection, job.id, failure)
+        return True
+
+    def _carry_out(self, job: Job) -> Tally:
+        with self.lock:
+            key = job.ingest_id, job.retries
+            fetcher = self.fetchers[key] = self.fetchers.get(key) or PageFetcher(self.new_client())
+        watch = self._stop_if_cancelled(job)
+        if job.book_id is None:
+            source = Reference(job.url or "", collections=(job.collection_id,) if job.collection_id else ())
+            return hand_out(
+                self.library,
+                self.queue,
+                fetcher.client,
+                job.ingest_id,
+                job.hold,
+                lambda walk: walk.visit(source),
+                watch,
+            )
+        pipeline = Pipeline(self.library, fetcher, self.model)
+        with closing(pipeline.lanes):
+            pipeline.add_book(job.book_id)
+            pipeline.drain(watch)
+        fetcher.client.notify(f"Book {job.book_id}: {counted(pipeline.tally.scored, 'page')} scored.")
+        return pipeline.tally
+
+    def _stop_if_cancelled(self, job: Job) -> Watch:
+        looked = time.monotonic()
+
+        def watch(tally: Tally) -> None:
+            nonlocal looked
+            if time.monotonic() - looked > LOOK_EVERY_SECONDS / 2:
+                looked = time.monotonic()
+                with self.library.reading() as connection:
+                    current = jobs.get_job(connection, job.id)
+                if current is None or current.state != State.RUNNING:
+                    raise Cancelled
+
+        return watch

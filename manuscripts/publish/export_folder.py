@@ -1,0 +1,53 @@
+"""A folder that we export to. A ledger there lists our files, so that only those are ever replaced or deleted."""
+
+import json
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+
+from manuscripts.errors import FrontispieceError
+
+OUR_NAMES = re.compile(r"(\w+/)*\w+\.(jpg|json)")
+
+
+class ExportFolder:
+    def __init__(self, folder: Path, name: str) -> None:
+        """`name` tells this library's and format's ledger from others in the same folder."""
+        folder.mkdir(parents=True, exist_ok=True)
+        self.folder, self.ledger = folder, folder / f".frontispiece-{name}"
+        # A line for each file, with a stamp of what it shows. A later line replaces an earlier one.
+        lines = self.ledger.read_text("ascii", "replace").splitlines() if self.ledger.exists() else []
+        entries = (line.strip().partition(" ") for line in lines)
+        self.earlier = {name: stamp for name, _, stamp in entries if OUR_NAMES.fullmatch(name)}
+        self.current: dict[str, str] = {}
+        self.written = self.deleted = 0
+
+    def put(self, name: str, made_from: object, make: Callable[[], bytes]) -> None:
+        """`make` is called only if `made_from` differs from last time."""
+        path, stamp = self.folder / name, sha256(json.dumps(made_from, default=repr).encode()).hexdigest()[:16]
+        if name not in self.earlier and path.exists():
+            raise FrontispieceError(f"{path} was not written by this library's export. Move it, or use another --out.")
+        if self.earlier.get(name) != stamp or not path.exists():
+            with self.ledger.open("a") as ledger:  # first, so that a crash leaves no file of ours unlisted
+                ledger.write(f"\n{name}")
+            self._replace(path, make())
+            self.written += 1
+        self.current[name] = stamp
+
+    def _replace(self, path: Path, content: bytes) -> None:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial = self.ledger.with_suffix(".partial")
+        partial.write_bytes(content)
+        partial.replace(path)
+
+    def finish(self) -> None:
+        """Delete what we wrote before and have not put this time."""
+        for name in self.earlier.keys() - self.current.keys():
+            (self.folder / name).unlink(missing_ok=True)
+            self.deleted += 1
+            for parent in Path(name).parents[:-1]:
+                with suppress(OSError):  # unless it is empty
+                    (self.folder / parent).rmdir()
+        self._replace(self.ledger, "\n".join(f"{name} {stamp}" for name, stamp in self.current.items()).encode())

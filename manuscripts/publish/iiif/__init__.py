@@ -1,0 +1,1 @@
+"""IIIF Presentation 3 documents for the public books."""

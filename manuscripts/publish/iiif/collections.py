@@ -1,0 +1,38 @@
+"""The shelf, or one of its collections, with a thumbnail for each member."""
+
+from iiif_prezi3 import Collection, CollectionRef, ManifestRef
+from sqlalchemy import Connection
+
+from manuscripts.publish.addresses import Addresses
+from manuscripts.publish.iiif.values import credit, jpeg, label, present
+from manuscripts.store.books import each_book
+from manuscripts.store.collections import shelf_collections
+from manuscripts.store.shelf.listing import BookFilter, book_ids
+
+
+def collection(connection: Connection, collection_id: int | None, name: str, addresses: Addresses) -> str:
+    """The whole shelf lists its collections, and then every book."""
+
+    def face(of_collection: int | None) -> dict[str, object]:
+        """The cover of the most illustrated book, with the credit that it needs."""
+        ids = book_ids(connection, BookFilter(collection=of_collection, state="on shelf"), "illustrated", limit=1)
+        book = next(each_book(connection, ids), None)
+        if book is None:
+            return {}
+        statement = credit(book.about, addresses.manifest(book.id)).get("requiredStatement")
+        thumbnail_credit = statement and statement | {"label": label("Credit for the thumbnail")}
+        return present(thumbnail=[jpeg(addresses.thumbnail(book.id))], requiredStatement=thumbnail_credit)
+
+    members = [
+        CollectionRef(id=addresses.collection(member), type="Collection", label=label(title), **face(member))
+        for member, title in ({} if collection_id else shelf_collections(connection)).items()
+    ]
+    for book in each_book(connection, book_ids(connection, BookFilter(collection=collection_id, state="on shelf"))):
+        address, thumbnail = addresses.manifest(book.id), [jpeg(addresses.thumbnail(book.id))]
+        members.append(
+            ManifestRef(id=address, label=label(book.label), thumbnail=thumbnail, **credit(book.about, address))
+        )
+    document = Collection(
+        id=addresses.collection(collection_id), label=label(name), items=members, **face(collection_id)
+    )
+    return str(document.json())

@@ -1,0 +1,84 @@
+"""A public book's manifest."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from iiif_prezi3 import CanvasRef, Manifest
+from sqlalchemy import Connection
+
+from manuscripts.publish.addresses import Addresses
+from manuscripts.publish.iiif.canvases import canvas
+from manuscripts.publish.iiif.values import Node, credit, jpeg, label, link, open_uri, pair, present, rich_value
+from manuscripts.publish.links import holders_manifest
+from manuscripts.store.collections import shelf_collections
+from manuscripts.store.pages import pages_of
+from manuscripts.store.records import Book, Page
+from manuscripts.store.selections import chosen_pages
+from manuscripts.store.shelf.leaves import leaves_of
+from manuscripts.store.staff.decisions import decisions_on
+
+DIRECTIONS = {"left-to-right", "right-to-left", "top-to-bottom", "bottom-to-top"}
+DEEPEST_RANGE = 8
+
+
+def _canvas_ids(pages: Sequence[Page], book_id: str, addresses: Addresses) -> dict[int | None, str]:
+    """By index. The holder's id where it is sound, so that our annotations fit the holder's manifest too."""
+    published = {page.id: open_uri(page.canvas_id) or "#" for page in pages}
+    uses = Counter(published.values())
+    return {
+        page.index: found
+        if uses[found := published[page.id]] == 1 and "#" not in found and page.canvas_size
+        else f"{addresses.page(book_id, page.id)}/canvas"
+        for page in pages
+    }
+
+
+def _range(range_id: str, name: str, canvas_ids: Sequence[str]) -> Node:
+    items = [CanvasRef(id=canvas_id, type="Canvas") for canvas_id in canvas_ids]
+    return {"id": range_id, "type": "Range", "label": label(name), "items": items}
+
+
+def _contents(ranges: list[dict[str, Any]], canvas_ids: dict[int | None, str], home: str) -> list[Node]:
+    """The holder's table of contents, nested again. A range left without a page is dropped."""
+    waiting: list[tuple[int, Node]] = []
+    for number, entry in reversed(list(enumerate(ranges, 1))):
+        depth = min(entry["depth"], DEEPEST_RANGE)
+        shown = [canvas_ids[index] for index in entry["pages"] if index in canvas_ids]
+        node = _range(f"{home}/range/{number}", entry["label"] or "Contents", shown)
+        while waiting and waiting[-1][0] > depth:
+            node["items"].append(waiting.pop()[1])
+        if node["items"]:
+            waiting.append((depth, node))
+    return [node for _, node in reversed(waiting)]
+
+
+def manifest(connection: Connection, book: Book, addresses: Addresses) -> str:
+    about, home, decided = book.about, addresses.book(book.id), decisions_on(connection, book.id)
+    sizes = {
+        leaf.id: (leaf.width, leaf.height) for leaf in leaves_of(connection, book.id) if leaf.width and leaf.height
+    }
+    pages = [page for page in pages_of(connection, book.id) if page.id not in decided.hidden]
+    ids = _canvas_ids(pages, book.id, addresses)
+    chosen = [ids[page.index] for page in chosen_pages(connection, [book.id])[book.id]]
+    rights = credit(about, addresses.manifest(book.id))
+    added = {"Shelfmark": book.shelfmark, "Rights": None if "rights" in rights else about.rights}
+    properties = present(
+        summary=about.summary and rich_value(about.summary),
+        metadata=[pair(entry) for entry in about.metadata]
+        + [pair({"label": name, "value": value}) for name, value in added.items() if value],
+        viewingDirection=about.viewing_direction in DIRECTIONS and about.viewing_direction,
+        thumbnail=chosen and [jpeg(addresses.thumbnail(book.id))],
+        start=chosen and {"id": chosen[0], "type": "Canvas"},
+        homepage=[one for page in about.homepages for one in link(page["url"], page["label"] or book.label)],
+        seeAlso=link(holders_manifest(book), "The holder's manifest", "Manifest", "application/ld+json"),
+        partOf=[
+            {"id": addresses.collection(one), "type": "Collection"} for one in shelf_collections(connection, book.id)
+        ],
+        structures=[_range(f"{home}/range/highlights", "Highlights", chosen)] * bool(chosen)
+        + _contents(about.ranges, ids, home),
+    )
+    items = [canvas(page, ids[page.index], book.id, sizes.get(page.id), decided, addresses) for page in pages]
+    return str(
+        Manifest(id=addresses.manifest(book.id), label=label(book.label), items=items, **rights | properties).json()
+    )

@@ -1,0 +1,1 @@
+"""What patrons browse: listings, search, pictures and leaves."""

@@ -1,0 +1,92 @@
+"""Which books to list, and in what order."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, and_, exists, func, or_, select
+
+from manuscripts.kinds import Kind
+from manuscripts.store.database.schema import books, collection_books, decisions, pages
+from manuscripts.store.shelf.search import in_title, matches
+from manuscripts.store.visibility import is_public
+
+
+def _has_pages(*statuses: str) -> ColumnElement[bool]:
+    found = exists().where(pages.c.book_id == books.c.id, pages.c.position.is_not(None), pages.c.status.in_(statuses))
+    return and_(or_(books.c.scored_count < books.c.page_count, books.c.page_count == 0), found)
+
+
+STILL_COMING_IN = _has_pages("pending")  # Such a book's cover is doubtful, but too early to review.
+ORDERS: dict[str, tuple[ColumnElement[Any], ...]] = {
+    "title": (books.c.sort_label, books.c.id),
+    "newest": (books.c.added_at.desc(), books.c.id),
+    "illustrated": (books.c.picture_count.desc(), books.c.sort_label, books.c.id),
+    "doubt": (STILL_COMING_IN, books.c.certainty, books.c.id),
+}
+CONTENTS = {
+    "pictures": books.c.picture_count > 0,
+    "decoration": and_(books.c.picture_count == 0, books.c.cover_kind == Kind.DECORATED),
+    "text": and_(books.c.picture_count == 0, books.c.cover_kind != Kind.DECORATED),
+}
+HAS_COVER = books.c.cover_kind.is_not(None)
+# A curator has fixed the cover, or hidden the book.
+SETTLED = exists().where(
+    decisions.c.book_id == books.c.id,
+    decisions.c.standing,
+    or_(decisions.c.action.in_(["pin", "order"]), and_(decisions.c.action == "hide", decisions.c.page_id.is_(None))),
+)
+STATES = {
+    "public": is_public(),
+    "on shelf": and_(HAS_COVER, is_public()),
+    "hidden": ~is_public(),
+    "unfinished": _has_pages("pending", "failed"),
+    "unreviewed": and_(HAS_COVER, ~SETTLED),
+}
+
+
+@dataclass(frozen=True)
+class BookFilter:
+    words: str = ""
+    collection: int | None = None
+    state: str | None = None  # a key of STATES
+    content: str | None = None  # a key of CONTENTS
+    open_rights: bool = False
+    changed_since: datetime | None = None
+
+    def conditions(self, connection: Connection) -> list[ColumnElement[bool]]:
+        conditions = [matches(connection, self.words)] if self.words.strip() else []
+        if self.collection is not None:
+            members = select(collection_books.c.book_id).where(collection_books.c.collection_id == self.collection)
+            conditions.append(books.c.id.in_(members))
+        if self.content:
+            conditions.append(CONTENTS[self.content])
+        if self.open_rights:
+            conditions.append(books.c.open_rights)
+        if self.changed_since:
+            conditions.append(books.c.changed_at >= self.changed_since)
+        return conditions + ([STATES[self.state]] if self.state else [])
+
+
+EVERY_BOOK = BookFilter()
+
+
+def book_ids(
+    connection: Connection,
+    wanted: BookFilter = EVERY_BOOK,
+    order: str = "title",
+    offset: int = 0,
+    limit: int | None = None,
+) -> list[str]:
+    """The order "match" is by title, with the books that have the words in their title first."""
+    keys = (in_title(wanted.words).desc(), *ORDERS["title"]) if order == "match" else ORDERS[order]
+    query = select(books.c.id).where(*wanted.conditions(connection)).order_by(*keys)
+    return list(connection.scalars(query.offset(offset).limit(limit)))
+
+
+def count_books(connection: Connection, wanted: BookFilter = EVERY_BOOK) -> int:
+    return connection.scalar(select(func.count()).select_from(books).where(*wanted.conditions(connection))) or 0
+
+
+def count_pictures(connection: Connection, wanted: BookFilter) -> int:
+    return connection.scalar(select(func.sum(books.c.picture_count)).where(*wanted.conditions(connection))) or 0

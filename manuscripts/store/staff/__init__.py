@@ -1,0 +1,1 @@
+"""What staff do: decisions, rankings, accounts and jobs."""

@@ -1,0 +1,59 @@
+import pytest
+
+from manuscripts.iiif.documents import read_document
+from manuscripts.sources.references import Reference
+from manuscripts.store.books import get_books, remove_book
+from manuscripts.store.intake import save_book
+from manuscripts.store.shelf.listing import BookFilter, book_ids
+from tests.support.documents import canvas, image, manifest
+
+pytestmark = pytest.mark.both_databases
+
+FOUND_BY = {
+    "Très Riches Heures d\u2019Étienne": ["tres HEURES", "heures tre\u0300s", "d'etienne", '"riches heures",', "heur"],
+    "Œuvres de Bjørn, Łódź, Straße": ["oeuvres", "bjorn lodz", "STRASSE"],
+    "Ψαλτήριος": ["ΨΑΛΤΗΡΙΟΣ", "ψαλτηριος"],
+    "كِتَابُ الْحَيَوَانِ لأبي عثمان": ["كتاب", "حيوان", "ابي", "کتاب", "كتـــاب"],
+    "הַגָּדָה שֶׁל פֶּסַח לשָׁלוֹם": ["הגדה", "של פסח", "שלום"],
+    "源氏物語絵巻 げんじ": ["源氏", "絵", "物語 絵巻", "げんじ"],
+    "훈민정음 해례본": ["훈민", "해례"],
+    "\u02bfAjā\u02beib al-makhlūqāt": ["ajaib", "al-makhluqat"],
+    "MS 12_a 100%": ["ms 12", "100%"],
+}
+
+
+def add(connection, label, source=None, **more):
+    book = read_document(manifest(canvas(image()), label=label, **more))
+    return save_book(connection, Reference(f"https://example.org/{source or label}"), book)
+
+
+def search(connection, words, order="title"):
+    return [book.label for book in get_books(connection, book_ids(connection, BookFilter(words), order))]
+
+
+def test_words_are_found_in_any_script_case_and_pointing(library):
+    with library.writing() as connection:
+        for label in FOUND_BY:
+            add(connection, label)
+        for label, queries in FOUND_BY.items():
+            assert {words: search(connection, words) for words in queries} == {words: [label] for words in queries}
+        for words in ("氏源", "heures bjorn", "%", "_", '"', "tres OR bjorn", "NEAR(a b)", "x*^+", "\\", "y" * 9000):
+            assert search(connection, words) == [], words
+
+
+def test_metadata_is_searched_as_text_and_titles_come_first(library):
+    with library.writing() as connection:
+        add(connection, "Almanac", metadata=[{"label": "Subject", "value": "<span>A <b>herb</b>al</span>"}])
+        add(connection, "Herbal")
+        assert search(connection, "herbal", "match") == ["Herbal", "Almanac"]
+        assert search(connection, "span") == []
+
+
+def test_the_index_follows_a_changed_and_a_removed_book(library):
+    with library.writing() as connection:
+        add(connection, "Herbal", "m")
+        book_id = add(connection, "Bestiary", "m")
+        assert (search(connection, "herbal"), search(connection, "bestiary")) == ([], ["Bestiary"])
+        remove_book(connection, *get_books(connection, [book_id]))
+        add(connection, "Psalter")
+        assert search(connection, "bestiary") == []
