@@ -63,7 +63,6 @@ def rank(
     \b
     frontispiece rank --collection Herbals -k 3 --variety 0.9 --dry-run --sheet changes.html
     """
-    from app.rank_sheet import write_sheet
     from manuscripts.selection.ranking import rank_books, undo_ranking
     from manuscripts.store.pages import page_numbers
     from manuscripts.text import counted
@@ -88,6 +87,8 @@ def rank(
     if undo and not count:
         raise click.ClickException("There is no ranking to undo.")
     if sheet:
+        from app.rank_sheet import write_sheet
+
         write_sheet(library, changed, dry_run, sheet)
     if dry_run:
         click.echo(f"Of {counted(count, 'book')}, {len(changed):,} would change. Nothing was stored.")

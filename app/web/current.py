@@ -1,8 +1,6 @@
 """What every view needs: the library, and the request's own addresses and numbers."""
 
-import math
 import re
-from dataclasses import dataclass
 from typing import Any
 
 from flask import abort, current_app, request, url_for
@@ -39,24 +37,3 @@ def this_url(**changes: Any) -> str:
     """The current address with some arguments changed, or dropped by None."""
     kept: dict[str, Any] = {name: request.args[name] for name in KEPT_ARGUMENTS if request.args.get(name)}
     return url_for(request.endpoint or "shelf.shelf", **(kept | (request.view_args or {}) | changes))
-
-
-@dataclass(frozen=True)
-class Pager:
-    number: int
-    size: int
-    total: int
-
-    @staticmethod
-    def requested(total: int, size: int) -> "Pager":
-        number = number_argument("page")
-        pager = Pager(1 if number is None else number, size, total)
-        return pager if 1 <= pager.number <= pager.last else abort(404)
-
-    @property
-    def last(self) -> int:
-        return max(1, math.ceil(self.total / self.size))
-
-    @property
-    def offset(self) -> int:
-        return (self.number - 1) * self.size

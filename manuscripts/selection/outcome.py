@@ -7,18 +7,20 @@ from functools import cached_property
 from typing import NamedTuple
 
 from cropping.boxes import Box
+from manuscripts.analysis.results import Analysis
 from manuscripts.kinds import JUNK, Kind
 from manuscripts.selection.choose import Candidate, choose_pages
 from manuscripts.selection.decisions import Decisions
 from manuscripts.selection.likeness import book_scores, sketches_of
-from manuscripts.selection.options import SelectionOptions
+from manuscripts.selection.options import MOST_CHOSEN, SelectionOptions
+from manuscripts.selection.scoring import balanced
 from manuscripts.store.records import Progress
 
 
 class WallPicture(NamedTuple):
     page_id: int
     box: Box
-    place: float  # every book's best picture comes before any book's second; within each round, by score
+    place: float
 
 
 @dataclass(frozen=True)
@@ -51,24 +53,31 @@ def outcome_of(
         chosen = [page_id for page_id in dict.fromkeys([*decided.wanted, *restoring]) if page_id in allowed]
     else:
         chosen = choose_pages(pages, options, decided.wanted, barred, progress.complete, scores)
-    pictures = [page for page in allowed.values() if page.analysis.kind == Kind.PICTURE]
-    ranks = {page_id: rank for rank, page_id in enumerate(chosen)}
-    pictures.sort(key=lambda page: (ranks.get(page.page_id, len(ranks)), -scores[page.page_id]))
+    pictures = {page.page_id: page.analysis for page in allowed.values() if page.analysis.kind == Kind.PICTURE}
 
     def box(page_id: int) -> Box:
         return decided.shown_box(page_id, allowed[page_id].analysis.crop)
 
     return Outcome(
         [(page_id, box(page_id)) for page_id in chosen],
-        [
-            WallPicture(page.page_id, box(page.page_id), round(place + 1 / (2 + scores[page.page_id]), 5))
-            for place, page in enumerate(pictures)
-        ],
-        sketches_of({page.page_id: page.analysis for page in pictures}),
+        [WallPicture(page_id, box(page_id), place) for page_id, place in _places(pictures, chosen).items()],
+        sketches_of(pictures),
         allowed[chosen[0]].analysis.kind if chosen else None,
         round(_certainty(allowed[chosen[0]], list(allowed.values()), scores), 4) if chosen else 0,
         progress,
     )
+
+
+def _places(pictures: dict[int, Analysis], chosen: list[int]) -> dict[int, float]:
+    """On the wall, every book's cover comes before any book's second page, and so on; within a round, by score.
+
+    The rounds of the unchosen do not depend on the book's options, so that `rank` has few rows to rewrite.
+    """
+    scores = {page_id: balanced(analysis.parts, 1) for page_id, analysis in pictures.items()}
+    by_score = sorted(scores, key=scores.__getitem__, reverse=True)
+    rounds = {page_id: MOST_CHOSEN + rank for rank, page_id in enumerate(by_score)}
+    rounds |= {page_id: rank for rank, page_id in enumerate(chosen)}
+    return {page_id: round(rounds[page_id] + 1 / (2 + score), 5) for page_id, score in scores.items()}
 
 
 def _certainty(cover: Candidate, pages: list[Candidate], scores: dict[int, float]) -> float:

@@ -55,7 +55,8 @@ def stored_id(connection: Connection, source: str, book: BookDescription) -> str
 
 def _update(connection: Connection, table: Table, book_id: str, values: dict[str, Any]) -> None:
     """Only a real change is written, and dates the book."""
-    row = (books.c.id if table is books else table.c.book_id) == book_id
+    [key] = table.primary_key
+    row = key == select(books.c.number).where(books.c.id == book_id).correlate(None).scalar_subquery()
     if tuple(connection.execute(select(*table.c[tuple(values)]).where(row)).one()) != tuple(values.values()):
         connection.execute(table.update().where(row).values(values))
         touch(connection, book_id)
@@ -81,8 +82,9 @@ def save_book(
         book_id = "".join(secrets.choice(ID_LETTERS) for _ in range(10))
         blank = {"trusted_hosts": [], "selection_options": asdict(SelectionOptions()), "access_controlled": False}
         dates = dict.fromkeys(("added_at", "changed_at"), now())
-        connection.execute(books.insert(), {"id": book_id, "held": hold} | described | blank | dates)
-        connection.execute(descriptions.insert(), {"book_id": book_id, "about": about, "search_text": ""})
+        row = {"id": book_id, "held": hold} | described | blank | dates
+        number = connection.scalar(books.insert().returning(books.c.number), row)
+        connection.execute(descriptions.insert(), {"book_number": number, "about": about, "search_text": ""})
     elif into or old_source == reference.source:
         _update(connection, books, book_id, described | ({"trusted_hosts": []} if into else {}))
         _update(connection, descriptions, book_id, {"about": about})

@@ -86,7 +86,7 @@ def analyses_of(
     wanted = {"book": book_id, "kinds": list(kinds), "pages": list(page_ids)}
     return [
         (page_id, _analysis(*rest))
-        for page_id, *rest in connection.execute(SOME_ANALYSES if kinds else ANALYSES, wanted)
+        for page_id, *rest in connection.execute(SOME_ANALYSES if kinds else ANALYSES, wanted).all()
     ]
 
 

@@ -49,8 +49,12 @@ def page_crops(rows: Iterable[Any]) -> list[PageCrop]:
 
 CHOSEN = crops_in(selections).where(selections.c.book_id.in_(bindparam("books"))).order_by(selections.c.rank)
 SELECTION = select(*selections.c["page_id", "box"]).where(selections.c.book_id == bindparam("book")).order_by("rank")
-CLEAR = {
-    table: table.delete().where(table.c.book_id == bindparam("book")) for table in (selections, pictures, sketches)
+DERIVED = {
+    table: (
+        select(*(column for column in table.c if column.name != "book_id")).filter_by(book_id=bindparam("book")),
+        table.delete().where(table.c.book_id == bindparam("book"), table.c[key] == bindparam("old")),
+    )
+    for table, key in ((selections, "rank"), (pictures, "page_id"), (sketches, "sketches"))
 }
 SUMMARISE = books.update().where(books.c.id == bindparam("book"))
 
@@ -76,22 +80,27 @@ def stored_selection(connection: Connection, book_id: str) -> list[tuple[int, Bo
     return [(page_id, parse_box(box)) for page_id, box in connection.execute(SELECTION, {"book": book_id})]
 
 
+def _replace_rows(connection: Connection, table: Table, book_id: str, rows: set[tuple[Any, ...]]) -> bool:
+    """Writes only the differences, and says whether there were any. A row's first value is its key within the book."""
+    query, delete = DERIVED[table]
+    stored = set(map(tuple, connection.execute(query, {"book": book_id}).all()))
+    if gone := stored - rows:
+        connection.execute(delete, [{"book": book_id, "old": row[0]} for row in gone])
+    if new := rows - stored:
+        names = query.selected_columns.keys()
+        connection.execute(table.insert(), [dict(zip(names, row, strict=True), book_id=book_id) for row in new])
+    return stored != rows
+
+
 def save_outcome(connection: Connection, book: Book, options: SelectionOptions, outcome: Outcome) -> None:
+    chosen = {(rank, page_id, box_text(box)) for rank, (page_id, box) in enumerate(outcome.chosen)}
+    changed = _replace_rows(connection, selections, book.id, chosen)
+    _replace_rows(
+        connection, pictures, book.id, {(one.page_id, box_text(one.box), one.place) for one in outcome.pictures}
+    )
+    _replace_rows(connection, sketches, book.id, {(outcome.sketches,)} if outcome.sketches else set())
     counts = {"page_count": outcome.progress.total, "scored_count": outcome.progress.scored}
-    seen = (outcome.chosen, outcome.cover_kind, *counts.values())
-    changed = seen != (stored_selection(connection, book.id), book.cover_kind, book.page_count, book.scored_count)
-    rows: dict[Table, list[dict[str, Any]]] = {
-        selections: [
-            {"rank": rank, "page_id": page_id, "box": box_text(box)}
-            for rank, (page_id, box) in enumerate(outcome.chosen)
-        ],
-        pictures: [picture._asdict() | {"box": box_text(picture.box)} for picture in outcome.pictures],
-        sketches: [{"sketches": outcome.sketches}] if outcome.sketches else [],
-    }
-    for table, new_rows in rows.items():
-        connection.execute(CLEAR[table], {"book": book.id})
-        if new_rows:
-            connection.execute(table.insert(), [row | {"book_id": book.id} for row in new_rows])
+    changed |= (outcome.cover_kind, *counts.values()) != (book.cover_kind, book.page_count, book.scored_count)
     summary = {
         "selection_options": asdict(options),
         "picture_count": len(outcome.pictures),

@@ -4,17 +4,16 @@ from dataclasses import replace
 
 from flask import Blueprint, abort, request
 
-from app.web.current import Pager, addresses, current_library, this_url
+from app.web.current import addresses, current_library, this_url
+from app.web.paging import requested_listing
 from app.web.patrons.shelf import requested_books
 from app.web.patrons.wall import SIMILAR_PICTURES
 from manuscripts.publish.api import Record, book_details, book_summary, picture_record
 from manuscripts.publish.links import parse_moment
 from manuscripts.selection.similar import similar_pictures
-from manuscripts.store.books import get_books, public_book
+from manuscripts.store.books import public_book
 from manuscripts.store.collections import list_collections
 from manuscripts.store.pages import page_in_book
-from manuscripts.store.selections import chosen_pages
-from manuscripts.store.shelf.listing import book_ids, count_books
 from manuscripts.text import without_markup
 
 BOOKS_PER_PAGE = 100
@@ -31,10 +30,8 @@ def books() -> Record:
     except ValueError as error:
         abort(400, f"{error}.")
     with current_library().reading() as connection:
-        pager = Pager.requested(count_books(connection, wanted), BOOKS_PER_PAGE)
-        ids = book_ids(connection, wanted, order, pager.offset, pager.size)
-        chosen, base = chosen_pages(connection, ids), addresses()
-        records = [book_summary(book, chosen[book.id], base) for book in get_books(connection, ids)]
+        (found, chosen, pager), base = requested_listing(connection, wanted, order, BOOKS_PER_PAGE), addresses()
+    records = [book_summary(book, chosen[book.id], base) for book in found]
     following = this_url(page=pager.number + 1, _external=True) if pager.number < pager.last else None
     return {"total": pager.total, "next": following, "books": records}
 

@@ -2,7 +2,8 @@
 
 from flask import Blueprint, abort, render_template
 
-from app.web.current import Pager, current_library
+from app.web.current import current_library
+from app.web.paging import Pager
 from manuscripts.store.books import progress_of, public_book
 from manuscripts.store.collections import shelf_collections
 from manuscripts.store.selections import chosen_pages

@@ -2,11 +2,11 @@
 
 from flask import Blueprint, abort, render_template, request
 
-from app.web.current import Pager, current_library, number_argument
-from manuscripts.store.books import get_books
+from app.web.current import current_library, number_argument
+from app.web.paging import Pager, requested_listing
 from manuscripts.store.collections import list_collections, shelf_collections
 from manuscripts.store.selections import chosen_pages
-from manuscripts.store.shelf.listing import CONTENTS, BookFilter, book_ids, count_books
+from manuscripts.store.shelf.listing import CONTENTS, BookFilter, book_ids
 
 BOOKS_PER_PAGE, COLLECTIONS_PER_PAGE = 40, 24
 SORTS = {"match": "Best match", "title": "Title", "newest": "Newest", "illustrated": "Most illustrated"}
@@ -34,15 +34,12 @@ def shelf() -> str:
         collections = shelf_collections(connection)
         if wanted.collection not in (None, *collections):
             abort(404)
-        pager = Pager.requested(count_books(connection, wanted), BOOKS_PER_PAGE)
-        ids = book_ids(connection, wanted, order, pager.offset, pager.size)
-        shown = {"books": get_books(connection, ids), "chosen": chosen_pages(connection, ids)}
+        shown = requested_listing(connection, wanted, order, BOOKS_PER_PAGE)._asdict()
     sorts = {name: words for name, words in SORTS.items() if name != "match" or wanted.words}
     narrowed = wanted != BookFilter(state="on shelf")
     return render_template(
         "shelf.html",
         **shown,
-        pager=pager,
         wanted=wanted,
         narrowed=narrowed,
         order=order,

@@ -2,7 +2,8 @@
 
 from flask import Blueprint, abort, render_template
 
-from app.web.current import Pager, current_library
+from app.web.current import current_library
+from app.web.paging import Pager
 from app.web.patrons.shelf import requested_books
 from manuscripts.selection.similar import similar_pictures
 from manuscripts.store.books import get_books, public_book

@@ -2,16 +2,17 @@
 
 from flask import Blueprint, abort, render_template, request
 
-from app.web.current import Pager, current_library
+from app.web.current import current_library
+from app.web.paging import Pager, requested_listing
 from app.web.patrons.books import LEAVES_PER_PAGE
 from cropping.boxes import WHOLE
 from manuscripts.selection.curation import LONGEST_ALT_TEXT, SMALLEST_CROP
-from manuscripts.store.books import get_book, get_books, progress_of
+from manuscripts.store.books import get_book, progress_of
 from manuscripts.store.failures import list_failures
 from manuscripts.store.pages import page_in_book
 from manuscripts.store.selections import chosen_pages, page_crop
 from manuscripts.store.shelf.leaves import leaves_of
-from manuscripts.store.shelf.listing import BookFilter, book_ids, count_books
+from manuscripts.store.shelf.listing import BookFilter
 from manuscripts.store.staff.decisions import decisions_on, log
 
 BOOKS_PER_PAGE, RECENT_DECISIONS = 50, 10
@@ -25,10 +26,8 @@ def books() -> str:
     state = request.args.get("state", "")
     wanted = BookFilter(request.args.get("q", ""), state=state or None) if state in STATES else abort(404)
     with current_library().reading() as connection:
-        pager = Pager.requested(count_books(connection, wanted), BOOKS_PER_PAGE)
-        ids = book_ids(connection, wanted, "title", pager.offset, pager.size)
-        shown = {"books": get_books(connection, ids), "chosen": chosen_pages(connection, ids)}
-    return render_template("staff/books.html", **shown, pager=pager, filter=wanted, states=STATES)
+        shown = requested_listing(connection, wanted, "title", BOOKS_PER_PAGE)._asdict()
+    return render_template("staff/books.html", **shown, filter=wanted, states=STATES)
 
 
 @blueprint.get("/books/<book_id>")

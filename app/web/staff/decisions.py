@@ -7,7 +7,8 @@ from flask import Blueprint, abort, flash, redirect, render_template, request, u
 from flask.typing import ResponseReturnValue
 from flask_login import current_user
 
-from app.web.current import Pager, as_number, current_library, number_argument
+from app.web.current import as_number, current_library, number_argument
+from app.web.paging import Pager
 from cropping.boxes import Box
 from manuscripts.errors import FrontispieceError, StoreError
 from manuscripts.selection import curation

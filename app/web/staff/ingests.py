@@ -4,7 +4,8 @@ from flask import Blueprint, abort, current_app, flash, redirect, render_templat
 from flask.typing import ResponseReturnValue
 from flask_login import current_user
 
-from app.web.current import Pager, current_library
+from app.web.current import current_library
+from app.web.paging import Pager
 from manuscripts.errors import FrontispieceError, StoreError
 from manuscripts.jobs.submissions import Submissions
 from manuscripts.store.books import get_book

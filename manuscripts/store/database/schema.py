@@ -1,5 +1,8 @@
 """The tables. A change here needs a migration in migrations/versions, and a new REVISION."""
 
+from typing import Any
+
+from pydantic_core import from_json, to_json
 from sqlalchemy import (
     JSON,
     Boolean,
@@ -14,6 +17,7 @@ from sqlalchemy import (
     String,
     Table,
     Text,
+    TypeDecorator,
     UniqueConstraint,
 )
 
@@ -30,6 +34,18 @@ metadata = MetaData(
 OptionalJson = JSON(none_as_null=True)
 
 
+class Numbers(TypeDecorator[Any]):
+    """JSON with a quicker parser, since `rank` reads a million such values."""
+
+    impl, cache_ok = Text, True
+
+    def process_bind_param(self, value: Any, dialect: object) -> str:
+        return to_json(value).decode()
+
+    def process_result_value(self, value: str | None, dialect: object) -> Any:
+        return value and from_json(value)
+
+
 def owned_by(column: str) -> ForeignKey:
     return ForeignKey(column, ondelete="CASCADE")
 
@@ -39,7 +55,8 @@ identity = Table("identity", metadata, Column("id", String(16), primary_key=True
 books = Table(
     "books",
     metadata,
-    Column("id", String(16), primary_key=True),
+    Column("number", Integer, primary_key=True),  # SQLite's search index can point only at an integer
+    Column("id", String(16), nullable=False, unique=True),
     Column("source", Text, nullable=False, unique=True),
     Column("manifest_id", Text),
     Column("fingerprint", String(64), nullable=False, index=True),  # of the manifest's id, label and images
@@ -61,17 +78,16 @@ books = Table(
     Column("cover_kind", String(16)),
     Column("certainty", Float, nullable=False, server_default="0"),
     Column("outcome_digest", String(16)),
+    sqlite_autoincrement=True,
 )
 
 # Apart from `books`, whose rows stay small enough to scan. The migration indexes search_text, as each database can.
 descriptions = Table(
     "descriptions",
     metadata,
-    Column("id", Integer, primary_key=True),
-    Column("book_id", String(16), owned_by("books.id"), nullable=False, unique=True),
+    Column("book_number", Integer, owned_by("books.number"), primary_key=True),
     Column("search_text", Text, nullable=False),
     Column("about", JSON, nullable=False),
-    sqlite_autoincrement=True,
 )
 
 collections = Table(
@@ -128,9 +144,9 @@ analyses = Table(
     Column("page_id", Integer, owned_by("pages.id"), primary_key=True),
     Column("model_version", String(32), nullable=False),
     Column("kind", String(16), nullable=False),
-    Column("crop", JSON, nullable=False),
-    Column("regions", JSON, nullable=False),
-    Column("parts", JSON, nullable=False),
+    Column("crop", Numbers, nullable=False),
+    Column("regions", Numbers, nullable=False),
+    Column("parts", Numbers, nullable=False),
     Column("embedding", LargeBinary, nullable=False),
 )
 

@@ -19,6 +19,7 @@ def _configure(connection: sqlite3.Connection, _: object) -> None:
     connection.isolation_level = None  # We begin transactions ourselves, so that writers can queue.
     connection.execute("PRAGMA foreign_keys = ON")
     connection.execute("PRAGMA synchronous = NORMAL")
+    connection.execute("PRAGMA cache_size = -8000")  # kB: enough for the rows of a large shelf
 
 
 class Sqlite:

@@ -84,6 +84,16 @@ def book_ids(
     return list(connection.scalars(query.offset(offset).limit(limit)))
 
 
+def some_books(
+    connection: Connection, wanted: BookFilter, order: str, offset: int, limit: int
+) -> tuple[list[str], int]:
+    """A stretch of the list, and its whole length."""
+    if wanted.words:  # Searching twice would cost more than fetching every id.
+        found = book_ids(connection, wanted, order)
+        return found[offset : offset + limit], len(found)
+    return book_ids(connection, wanted, order, offset, limit), count_books(connection, wanted)
+
+
 def count_books(connection: Connection, wanted: BookFilter = EVERY_BOOK) -> int:
     return connection.scalar(select(func.count()).select_from(books).where(*wanted.conditions(connection))) or 0
 

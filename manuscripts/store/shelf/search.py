@@ -40,15 +40,14 @@ def matches(connection: Connection, query: str) -> ColumnElement[bool]:
     """Every word occurs somewhere in the book's description, whatever its case and accents."""
     words = [_spaced(word) for word in _words(query)]
     indexed = [word for word in words if len(word) >= TRIGRAM and connection.dialect.name == "sqlite"]
-    found = select(descriptions.c.book_id).where(
-        *(descriptions.c.search_text.contains(word, autoescape=True) for word in words if word not in indexed)
-    )
-    if indexed:
-        phrases = " ".join(f'"{word}"' for word in indexed)  # quotation marks are punctuation, so none is inside
-        found = found.where(
-            descriptions.c.id.in_(select(search_index.c.rowid).where(search_index.c.search_text.match(phrases)))
+    scanned = [descriptions.c.search_text.contains(word, autoescape=True) for word in words if word not in indexed]
+    phrases = " ".join(f'"{word}"' for word in indexed)  # Quotation marks are punctuation, so none is inside.
+    found = select(search_index.c.rowid).where(search_index.c.search_text.match(phrases))
+    if scanned:
+        found = select(descriptions.c.book_number).where(
+            *[descriptions.c.book_number.in_(found)] * bool(indexed), *scanned
         )
-    return books.c.id.in_(found) if words else false()
+    return books.c.number.in_(found) if words else false()
 
 
 def in_title(query: str) -> ColumnElement[bool]:

@@ -20,6 +20,7 @@ def upgrade() -> None:
     )
     op.create_table(
         "books",
+        sa.Column("number", sa.Integer(), nullable=False),
         sa.Column("id", sa.String(length=16), nullable=False),
         sa.Column("source", sa.Text(), nullable=False),
         sa.Column("manifest_id", sa.Text(), nullable=True),
@@ -41,8 +42,10 @@ def upgrade() -> None:
         sa.Column("cover_kind", sa.String(length=16), nullable=True),
         sa.Column("certainty", sa.Float(), server_default="0", nullable=False),
         sa.Column("outcome_digest", sa.String(length=16), nullable=True),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_books")),
+        sa.PrimaryKeyConstraint("number", name=op.f("pk_books")),
+        sa.UniqueConstraint("id", name=op.f("uq_books_id")),
         sa.UniqueConstraint("source", name=op.f("uq_books_source")),
+        sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_books_added_at"), "books", ["added_at"], unique=False)
     op.create_index(op.f("ix_books_fingerprint"), "books", ["fingerprint"], unique=False)
@@ -111,14 +114,13 @@ def upgrade() -> None:
     op.create_index(op.f("ix_collection_books_book_id"), "collection_books", ["book_id"], unique=False)
     op.create_table(
         "descriptions",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("book_id", sa.String(length=16), nullable=False),
+        sa.Column("book_number", sa.Integer(), nullable=False),
         sa.Column("search_text", sa.Text(), nullable=False),
         sa.Column("about", sa.JSON(), nullable=False),
-        sa.ForeignKeyConstraint(["book_id"], ["books.id"], name=op.f("fk_descriptions_book_id"), ondelete="CASCADE"),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_descriptions")),
-        sa.UniqueConstraint("book_id", name=op.f("uq_descriptions_book_id")),
-        sqlite_autoincrement=True,
+        sa.ForeignKeyConstraint(
+            ["book_number"], ["books.number"], name=op.f("fk_descriptions_book_number"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("book_number", name=op.f("pk_descriptions")),
     )
     op.create_table(
         "jobs",
@@ -187,9 +189,9 @@ def upgrade() -> None:
         sa.Column("page_id", sa.Integer(), nullable=False),
         sa.Column("model_version", sa.String(length=32), nullable=False),
         sa.Column("kind", sa.String(length=16), nullable=False),
-        sa.Column("crop", sa.JSON(), nullable=False),
-        sa.Column("regions", sa.JSON(), nullable=False),
-        sa.Column("parts", sa.JSON(), nullable=False),
+        sa.Column("crop", sa.Text(), nullable=False),
+        sa.Column("regions", sa.Text(), nullable=False),
+        sa.Column("parts", sa.Text(), nullable=False),
         sa.Column("embedding", sa.LargeBinary(), nullable=False),
         sa.ForeignKeyConstraint(["page_id"], ["pages.id"], name=op.f("fk_analyses_page_id"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("page_id", name=op.f("pk_analyses")),
@@ -273,12 +275,14 @@ def upgrade() -> None:
         op.execute(statement)
 
 
-INDEX_NEW = "INSERT INTO search_index(rowid, search_text) VALUES (new.id, new.search_text);"
-DROP_OLD = "INSERT INTO search_index(search_index, rowid, search_text) VALUES ('delete', old.id, old.search_text);"
+INDEX_NEW = "INSERT INTO search_index(rowid, search_text) VALUES (new.book_number, new.search_text);"
+DROP_OLD = (
+    "INSERT INTO search_index(search_index, rowid, search_text) VALUES ('delete', old.book_number, old.search_text);"
+)
 SEARCH_INDEX = {
     "sqlite": [
         "CREATE VIRTUAL TABLE search_index USING fts5"
-        "(search_text, content=descriptions, content_rowid=id, tokenize='trigram case_sensitive 1')",
+        "(search_text, content=descriptions, content_rowid=book_number, tokenize='trigram case_sensitive 1')",
         f"CREATE TRIGGER search_index_insert AFTER INSERT ON descriptions BEGIN {INDEX_NEW} END",
         f"CREATE TRIGGER search_index_delete AFTER DELETE ON descriptions BEGIN {DROP_OLD} END",
         f"CREATE TRIGGER search_index_update AFTER UPDATE ON descriptions BEGIN {DROP_OLD} {INDEX_NEW} END",
