@@ -28,7 +28,7 @@ tests/node_modules: tests/package.json
 	if command -v npm >/dev/null; then cd tests && npm install --no-package-lock --ignore-scripts --no-audit --no-fund && touch node_modules; fi
 
 test: install tests/node_modules
-	$(BIN)/frontispiece fetch-model --vgg
+	$(BIN)/frontispiece fetch-model --all
 	$(BIN)/pytest
 
 check: install

@@ -45,6 +45,7 @@ class Setting:
 
 CONNECTIONS, INTERVAL = click.IntRange(1, 16), NumberRange(0, 3600)
 HOST_SETTINGS: dict[str, Any] = {"connections": CONNECTIONS, "interval": INTERVAL, "max_side": click.IntRange(200)}
+PACES = ("quick", "balanced", "thorough")
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
 SETTINGS = (
@@ -56,6 +57,8 @@ SETTINGS = (
     Setting("backoff", 0.5, NumberRange(0, 600), "Seconds before the second try; each later wait doubles."),
     Setting("request_seconds", 120, NumberRange(0.1, 3600), "The longest that one request may take in all."),
     Setting("device", "auto", click.STRING, "Where the model runs: auto, cpu, cuda, cuda:1 or mps."),
+    Setting("precision", "auto", click.Choice(["auto", "full", "half"]), "Auto is half where the hardware has it."),
+    Setting("pace", "balanced", click.Choice(PACES), "How many pages get a second look from the accurate network."),
     Setting("map", "unet", click.Choice(["unet", "sam"]), "Whose saliency map scores and crops pages."),
     Setting("model_dir", None, FOLDER, "A folder written by `frontispiece train`, used in place of the shipped model."),
     Setting("trunk_dir", None, FOLDER, "A folder with the trunk's model.safetensors, used in place of the download."),

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 Command = Callable[..., Any]
 
 MODEL_SETTINGS = ("device", "model_dir", "trunk_dir")
+SCORING_SETTINGS = (*MODEL_SETTINGS, "map", "pace", "precision")
 NETWORK_SETTINGS = ("contact", "connections", "interval")
 
 library_option = click.option(
@@ -56,7 +57,9 @@ class Workspace:
     def model(self) -> "ModelChoice":
         from manuscripts.analysis.model_files import ModelChoice
 
-        return ModelChoice(*(self.settings[name] for name in ("model_dir", "trunk_dir", "device", "map")))
+        return ModelChoice(
+            *(self.settings[name] for name in ("model_dir", "trunk_dir", "device", "map", "pace", "precision"))
+        )
 
     def client(self, notify: Callable[[str], None], locks: "Locks") -> "Client":
         """Closed when the command ends."""

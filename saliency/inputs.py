@@ -18,14 +18,16 @@ def grid_for(image: Image.Image) -> tuple[int, int]:
     return min(GRIDS, key=lambda grid: abs(math.log(grid[0] / grid[1] * image.width / image.height)))
 
 
-def to_pixels(image: Image.Image) -> Tensor:
+def to_pixels(image: Image.Image, patch: int = PATCH) -> Tensor:
     """An RGB image as bytes, 3 x height x width. Nothing is padded, so fractions of the map are of the image."""
     rows, columns = grid_for(image)
-    resized = image.resize((columns * PATCH, rows * PATCH), Image.Resampling.BICUBIC)
+    resized = image.resize((columns * patch, rows * patch), Image.Resampling.BICUBIC)
     return torch.from_numpy(np.array(resized)).permute(2, 0, 1)
 
 
-def batches_by_shape(images: Sequence[Image.Image], size: int) -> Iterator[tuple[list[int], Tensor]]:
+def batches_by_shape(
+    images: Sequence[Image.Image], size: int, patch: int = PATCH
+) -> Iterator[tuple[list[int], Tensor]]:
     """Batches of at most `size` images of one grid, each with its positions in `images`."""
     positions_by_grid = defaultdict(list)
     for position, image in enumerate(images):
@@ -33,4 +35,4 @@ def batches_by_shape(images: Sequence[Image.Image], size: int) -> Iterator[tuple
     for positions in positions_by_grid.values():
         for start in range(0, len(positions), size):
             batch = positions[start : start + size]
-            yield batch, torch.stack([to_pixels(images[position]) for position in batch])
+            yield batch, torch.stack([to_pixels(images[position], patch) for position in batch])

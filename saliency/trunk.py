@@ -27,7 +27,7 @@ class Encoding(NamedTuple):
 def load_trunk_weights(network: nn.Module, name: str, folder: Path | None) -> None:
     weights = trunk_file(name, folder)
     try:
-        network.load_state_dict(load_file(weights))
+        network.load_state_dict(load_file(weights), assign=True)
     except (SafetensorError, RuntimeError) as error:
         raise ModelError(f"{weights} is damaged, or does not hold the weights of {name}.") from error
 
@@ -36,7 +36,8 @@ class Trunk(nn.Module):
     def __init__(self, name: str, taps: tuple[int, ...], folder: Path | None = None) -> None:
         super().__init__()
         self.taps = list(taps)
-        self.transformer: Any = timm.create_model(name, num_classes=0, dynamic_img_size=True)
+        with torch.device("meta"):  # Filling it with random weights first would take longer than loading it.
+            self.transformer: Any = timm.create_model(name, num_classes=0, dynamic_img_size=True)
         load_trunk_weights(self.transformer, name, folder)
         self.requires_grad_(False).eval()
 

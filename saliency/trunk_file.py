@@ -8,6 +8,7 @@ from saliency.errors import ModelError
 
 DEFAULT_TRUNK = "vit_small_patch14_reg4_dinov2.lvd142m"
 ACTIVATION_TRUNK = "vgg16.tv_in1k"
+LIGHT_ENCODER = "mobilenetv3_large_100.ra_in1k"
 FILE_NAME = "model.safetensors"
 
 

@@ -1,20 +1,18 @@
 """Bringing books in."""
 
-import sys
-from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import closing
 from functools import partial
 from typing import TYPE_CHECKING
 
 import click
 
 from app.commands.curate import curator
-from app.terminal import notify, print_table, progress
-from app.workspace import MODEL_SETTINGS, NETWORK_SETTINGS, Workspace, allow_host_option, hostnames, with_workspace
+from app.ingest_reports import print_forecast, run_and_report
+from app.terminal import notify
+from app.workspace import NETWORK_SETTINGS, SCORING_SETTINGS, Workspace, allow_host_option, hostnames, with_workspace
 
 if TYPE_CHECKING:
     from manuscripts.ingest.pipeline import Pipeline
-    from manuscripts.ingest.tally import Tally, Watch
 
 
 def open_pipeline(workspace: Workspace, create: bool = False) -> "Pipeline":
@@ -26,72 +24,6 @@ def open_pipeline(workspace: Workspace, create: bool = False) -> "Pipeline":
     model.fetch_trunk()
     library = workspace.library(create)
     return Pipeline(library, PageFetcher(workspace.client(notify, library.locks)), SharedModel(model))
-
-
-def run_and_report(job: Callable[["Watch"], "Tally"], queued: bool = False) -> None:
-    from manuscripts.text import counted
-
-    try:
-        with progress() as watch:
-            tally = job(watch)
-    except KeyboardInterrupt:
-        notify("Stopped. Finished pages are kept: run the same command to carry on.")
-        sys.exit(1)
-    no_image = f", {tally.no_image:,} without an image" if tally.no_image else ""
-    pages = f"{counted(tally.scored, 'page')} scored, {tally.unchanged:,} unchanged, {tally.failed_pages:,} failed"
-    outcome = "queued for the workers; `frontispiece status` follows them" if queued else pages + no_image
-    click.echo(f"{counted(tally.books, 'book')}: {outcome}.")
-    if tally.to_review:
-        click.echo(
-            f"Hidden until reviewed: {counted(tally.to_review, 'book')}. `frontispiece review` lists the covers."
-        )
-    if tally.held_back:
-        click.echo(
-            f"Hidden until `frontispiece release`, as the source restricts access: {counted(tally.held_back, 'book')}."
-        )
-    if tally.failed_sources:
-        click.echo(f"{counted(tally.failed_sources, 'source')} could not be read.")
-    if tally.failed_crops:
-        click.echo(
-            f"{counted(tally.failed_crops, 'crop')} could not be fetched at display size; smaller ones stand in."
-        )
-    if tally.causes:
-        causes = ", ".join(f"{cause} ({count:,})" for cause, count in tally.causes.most_common())
-        notify(f"Failures: {causes}. `frontispiece status` lists them, and `frontispiece retry` tries again.")
-        sys.exit(1)
-
-
-def print_forecast(workspace: Workspace, sources: tuple[str, ...], named_hosts: frozenset[str]) -> None:
-    from datetime import timedelta
-
-    from rich.filesize import decimal
-
-    from manuscripts.ingest.forecast import Forecast
-    from manuscripts.locks import FileLocks
-    from manuscripts.store.database.library import NoLibrary
-    from manuscripts.store.database.sqlite import CATALOGUE_FILE, LOCKS_FOLDER
-    from manuscripts.text import counted
-
-    library = None
-    if workspace.settings["catalogue_url"] or (workspace.folder / CATALOGUE_FILE).exists():
-        with suppress(NoLibrary):
-            library = workspace.library()
-    locks = library.locks if library else FileLocks(workspace.folder / LOCKS_FOLDER)
-    forecast = Forecast(workspace.client(notify, locks), library)
-    forecast.make(sources, named_hosts)
-
-    def clock(seconds: float) -> timedelta:
-        return timedelta(seconds=round(seconds))
-
-    hosts = sorted(forecast.hosts.items())
-    rows = [(name, h.books, h.pages, h.new_pages, h.requests, decimal(h.bytes), clock(h.seconds)) for name, h in hosts]
-    print_table(("host", "books", "pages", "to fetch", "requests", "disk space", "time"), rows)
-    pages, space = sum(host.new_pages for _, host in hosts), sum(host.bytes for _, host in hosts)
-    click.echo(
-        f"{counted(forecast.books, 'book')}, {counted(pages, 'page')} to fetch: about {decimal(space)} of disk space "
-        f"and {clock(forecast.seconds)} (h:mm:ss). Nothing was stored."
-    )
-    sys.exit(1 if forecast.failures else 0)
 
 
 def hand_to_workers(workspace: Workspace, sources: tuple[str, ...], named_hosts: frozenset[str]) -> None:
@@ -111,7 +43,7 @@ def hand_to_workers(workspace: Workspace, sources: tuple[str, ...], named_hosts:
 @click.option("--dry-run", is_flag=True, help="Read the manifests only, and say what the run would take.")
 @click.option("--queue", is_flag=True, help="Read the manifests only, and leave the books to `frontispiece worker`.")
 @allow_host_option
-@with_workspace(*NETWORK_SETTINGS, *MODEL_SETTINGS, "map")
+@with_workspace(*NETWORK_SETTINGS, *SCORING_SETTINGS)
 def ingest(
     workspace: Workspace, sources: tuple[str, ...], dry_run: bool, queue: bool, allow_host: tuple[str, ...]
 ) -> None:
@@ -136,7 +68,7 @@ def ingest(
 @click.command()
 @click.argument("names", metavar="[BOOK]...", nargs=-1)
 @allow_host_option
-@with_workspace(*NETWORK_SETTINGS, *MODEL_SETTINGS, "map")
+@with_workspace(*NETWORK_SETTINGS, *SCORING_SETTINGS)
 def retry(workspace: Workspace, names: tuple[str, ...], allow_host: tuple[str, ...]) -> None:
     """Try again what failed or was left unfinished.
 
@@ -154,7 +86,7 @@ def retry(workspace: Workspace, names: tuple[str, ...], allow_host: tuple[str, .
 
 @click.command()
 @click.argument("names", metavar="[BOOK]...", nargs=-1)
-@with_workspace(*MODEL_SETTINGS, "map")
+@with_workspace(*SCORING_SETTINGS)
 def rescore(workspace: Workspace, names: tuple[str, ...]) -> None:
     """Score again, from stored images, the pages that another model scored.
 
@@ -175,7 +107,7 @@ def rescore(workspace: Workspace, names: tuple[str, ...]) -> None:
 @click.argument("name", metavar="BOOK")
 @click.argument("source", metavar="URL")
 @allow_host_option
-@with_workspace(*NETWORK_SETTINGS, *MODEL_SETTINGS, "map")
+@with_workspace(*NETWORK_SETTINGS, *SCORING_SETTINGS)
 def relink(workspace: Workspace, name: str, source: str, allow_host: tuple[str, ...]) -> None:
     """Move a book to a new manifest or folder, keeping its id and decisions.
 

@@ -13,19 +13,21 @@ EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
 @click.command("fetch-model")
-@click.option("--vgg", is_flag=True, help="Fetch VGG-16 too (553 MB), for `crop --method activation`.")
+@click.option(
+    "--all", "every", is_flag=True, help="Fetch too those for `crop --method activation` and `train --distil`."
+)
 @with_workspace("model_dir", "trunk_dir")
-def fetch_model(workspace: Workspace, vgg: bool) -> None:
+def fetch_model(workspace: Workspace, every: bool) -> None:
     """Download the model's public trunk now, not at the first ingest, and print its folder.
 
     \b
     frontispiece fetch-model
     """
-    from saliency.trunk_file import ACTIVATION_TRUNK, trunk_file
+    from saliency.trunk_file import ACTIVATION_TRUNK, LIGHT_ENCODER, trunk_file
 
     click.echo(workspace.model().fetch_trunk().parent)
-    if vgg:
-        click.echo(trunk_file(ACTIVATION_TRUNK).parent)
+    for name in (ACTIVATION_TRUNK, LIGHT_ENCODER) if every else ():
+        click.echo(trunk_file(name).parent)
 
 
 @click.command()
@@ -37,6 +39,7 @@ def fetch_model(workspace: Workspace, vgg: bool) -> None:
 @click.option("--pages", type=click.IntRange(1), default=10000, show_default=True, help="For books: pages to compose.")
 @click.option("--details", type=EXISTING_FOLDER, help="For books: a folder of close-ups to paste into composed pages.")
 @click.option("--label-free", is_flag=True, help="For photographs: cut each crop out and learn its own frame.")
+@click.option("--distil", is_flag=True, help="For books: teach the light network, with the current model as teacher.")
 @with_workspace(*MODEL_SETTINGS)
 def train(workspace: Workspace, out: Path, **plan: Any) -> None:
     """Train on labelled books, on photographs with crops, or on fixations. Run it again to resume.

@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from app.terminal import notify
-from app.workspace import MODEL_SETTINGS, NETWORK_SETTINGS, Workspace, with_workspace
+from app.workspace import NETWORK_SETTINGS, SCORING_SETTINGS, Workspace, with_workspace
 
 RESTART_SECONDS = 10
 
@@ -77,7 +77,7 @@ def serve(workspace: Workspace, host: str, port: int, no_worker: bool) -> None:
 
 @click.command()
 @click.option("--with-parent", is_flag=True, hidden=True, help="Stop when standard input closes.")
-@with_workspace(*NETWORK_SETTINGS, *MODEL_SETTINGS, "map")
+@with_workspace(*NETWORK_SETTINGS, *SCORING_SETTINGS)
 def worker(workspace: Workspace, with_parent: bool) -> None:
     """Take books from the queue until stopped. Any number can run, on any machine that reaches the catalogue.
 

@@ -1,5 +1,7 @@
 """Measurements that need no model: where the leaf lies, how vivid a picture is, how a text is set."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageStat
@@ -33,16 +35,36 @@ def vividness(image: Image.Image) -> tuple[float, float]:
     return min(1.0, float(major + 3 * minor) / 80), min(1.0, float(pixels.mean(2).std()) / 55)
 
 
-def _darkness(grey: NDArray[np.float32]) -> NDArray[np.float32]:
+def _slid(extreme: np.ufunc, pixels: NDArray[Any], window: tuple[int, int]) -> NDArray[Any]:
+    """The extreme under each position of a window. Doubling its span makes this far quicker than SciPy's filters."""
+    for length in window:
+        span = 1
+        while step := min(span, length - span):
+            pixels, span = extreme(pixels[:-step], pixels[step:]), span + step
+        pixels = pixels.T
+    return pixels
+
+
+def _darkness(grey: NDArray[np.uint8]) -> NDArray[np.float32]:
     """How much darker each pixel is than the paper round it."""
-    darkness: NDArray[np.float32] = 1 - (grey + 1) / (ndimage.grey_closing(grey, size=(13, 13)) + 1)
+    paper = grey
+    for extreme in (np.maximum, np.minimum):
+        paper = _slid(extreme, np.pad(paper, 6, "edge"), (13, 13))
+    darkness: NDArray[np.float32] = 1 - (grey + np.float32(1)) / (paper + np.float32(1))
     return darkness
+
+
+def _words(inked: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Letters run together into words; specks and the line of the gutter are too small to stay."""
+    for extreme in (np.maximum, np.minimum):
+        inked = _slid(extreme, np.pad(inked, ((0, 0), (3, 3))), (1, 7))
+    return _slid(np.maximum, np.pad(_slid(np.minimum, inked, (2, 6)), ((1, 1), (5, 5))), (2, 6))
 
 
 def has_ink(leaf: Image.Image) -> bool:
     """False for show-through, and for a leaf with no more than a pencilled shelfmark."""
     inner = cut(leaf, Box(0.1, 0.08, 0.9, 0.92)).convert("L")
-    return float(np.percentile(_darkness(np.asarray(inner, dtype=np.float32)), 99.5)) >= FAINTEST_INK
+    return float(np.percentile(_darkness(np.asarray(inner)), 99.5)) >= FAINTEST_INK
 
 
 def is_title_leaf(leaf: Image.Image) -> bool:
@@ -54,12 +76,10 @@ def is_title_leaf(leaf: Image.Image) -> bool:
 
 def lettering(image: Image.Image) -> tuple[float, float]:
     """How clearly a leaf's writing stands out, and how much it is set like a title: in short, centred lines."""
-    grey = np.asarray(image.convert("L").resize((240, 360), Image.Resampling.BOX), dtype=np.float32)[14:-14, 14:-14]
+    grey = np.asarray(image.convert("L").resize((240, 360), Image.Resampling.BOX))[14:-14, 14:-14]
     darkness = _darkness(grey)
-    inked = darkness > max(0.12, 0.45 * float(np.percentile(darkness, 99.5)))
-    clarity = min(1.0, float(np.percentile(darkness, 96)) / 0.5)
-    # Letters run together into words; specks and the line of the gutter do not survive the opening.
-    words = ndimage.binary_opening(ndimage.binary_closing(inked, np.ones((1, 7), bool)), np.ones((2, 6), bool))
+    dark, darkest = np.percentile(darkness, (96, 99.5)).tolist()
+    clarity, words = min(1.0, dark / 0.5), _words(darkness > max(0.12, 0.45 * darkest))
     rows = words[words.sum(1) >= 12]
     if len(rows) < 12:
         return clarity, 0.0

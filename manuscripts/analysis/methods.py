@@ -13,7 +13,8 @@ from cropping.photo.network import PhotoNetwork
 from cropping.regions import Map, salient_regions
 from cropping.regression import Cropper, CropperSettings, region_masks
 from cropping.simple_crops import density_crop, threshold_crop
-from manuscripts.analysis.analyser import AnalysedPage, Analyser
+from manuscripts.analysis.analyser import Analyser
+from manuscripts.analysis.describing import AnalysedPage
 from manuscripts.analysis.model_files import ModelChoice
 from manuscripts.kinds import Kind
 from saliency.activations import Activations
@@ -40,7 +41,15 @@ class Models:
 
     @cached_property
     def analyser(self) -> Analyser:
-        return Analyser(replace(self.choice, map="unet"))
+        return Analyser(replace(self.choice, map="unet", pace="thorough"))
+
+    @cached_property
+    def usual_analyser(self) -> Analyser:
+        return Analyser(replace(self.choice, map="unet", pace="balanced"))
+
+    @cached_property
+    def quick_analyser(self) -> Analyser:
+        return Analyser(replace(self.choice, map="unet", pace="quick"))
 
     @cached_property
     def gaze_analyser(self) -> Analyser:
@@ -78,7 +87,7 @@ class Study:
 
     @cached_property
     def page(self) -> AnalysedPage:
-        return self.models.analyser.decode([self.image], self.encoding)[0]
+        return self.models.analyser.decode(self.image, self.encoding)
 
     @torch.inference_mode()
     def map(self, model: str) -> Map:

@@ -23,6 +23,13 @@ class ModelChoice:
     trunk_folder: Path | None = None
     device: str = "auto"
     map: str = "unet"  # or "sam"
+    pace: str = "balanced"  # or "quick" or "thorough"
+    precision: str = "auto"  # or "full" or "half"
+
+    @property
+    def possible_pace(self) -> str:
+        """The light network has no SAM, and a newly trained model has no light network until one is distilled."""
+        return "thorough" if self.map == "sam" or (self.folder and not self.light.exists()) else self.pace
 
     def _file(self, package: ModuleType, name: str) -> Path:
         return (self.folder or Path(package.__path__[0], "weights")) / f"{name}.safetensors"
@@ -30,6 +37,10 @@ class ModelChoice:
     @property
     def unet(self) -> Path:
         return self._file(saliency, "page-unet")
+
+    @property
+    def light(self) -> Path:
+        return self._file(saliency, "page-light")
 
     @property
     def cropper(self) -> Path:
@@ -63,8 +74,9 @@ class ModelChoice:
     def version(self) -> str:
         """Of the model for pages."""
         digest = hashlib.sha256()
-        for path in (self.unet, self.sam if self.map == "sam" else self.cropper):
+        pace = self.possible_pace
+        for path in (self.unet, self.sam if self.map == "sam" else self.cropper, *[self.light] * (pace != "thorough")):
             if not path.is_file():
                 raise ModelError(f"The model's weights are missing: there is no {path}.")
             digest.update(path.read_bytes())
-        return f"{ANALYSIS_REVISION}-{self.map}-{digest.hexdigest()[:12]}"
+        return f"{ANALYSIS_REVISION}-{self.map}-{pace}-{digest.hexdigest()[:12]}"

@@ -1,30 +1,56 @@
-"""One copy of the page model for all of a process's threads."""
+"""One copy of the page model for a whole process, with the threads that run it."""
 
+import ctypes
+import os
+import platform
 import threading
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING
-
-from PIL import Image
 
 from manuscripts.analysis.model_files import ModelChoice
 
 if TYPE_CHECKING:
-    from manuscripts.analysis.analyser import AnalysedPage, Analyser
+    from manuscripts.analysis.analyser import Analyser
+
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+# Whole batches side by side keep every core busy, which one batch split over the cores does not.
+# On a CPU each costs memory; with a GPU they only decode and describe.
+CPU_THREADS, GPU_THREADS = min(CORES, 4), min(CORES, 12)
+
+
+def _keep_freed_memory() -> None:
+    """By default glibc returns each layer's memory to the system, and faulting it in again is slow."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold = -1, -3
+        for parameter, size in ((trim_threshold, 128 << 20), (mmap_threshold, 32 << 20)):
+            ctypes.CDLL(None).mallopt(parameter, size)
 
 
 class SharedModel:
+    pool: ThreadPoolExecutor
+
     def __init__(self, choice: ModelChoice) -> None:
         self.choice, self.version = choice, choice.version()
-        self.lock = threading.Lock()
+        self.threads, self.pages_per_step = 1, 8  # until the device is known
+        self._analyser: Analyser | None = None
+        self._loading = threading.Lock()
 
-    @cached_property
-    def analyser(self) -> "Analyser":
-        # Loading takes seconds, and a run over unchanged books never needs it.
-        from manuscripts.analysis.analyser import Analyser
+    def submit(self, task: Callable[["Analyser"], None]) -> Future[None]:
+        analyser = self._load()
+        return self.pool.submit(task, analyser)
 
-        return Analyser(self.choice)
+    def _load(self) -> "Analyser":
+        """It takes seconds, and a run over unchanged books never needs it."""
+        with self._loading:
+            if self._analyser is None:
+                import torch
 
-    def analyse(self, images: Sequence[Image.Image]) -> list["AnalysedPage"]:
-        with self.lock:
-            return self.analyser.analyse(images)
+                from manuscripts.analysis.analyser import Analyser
+
+                self._analyser = analyser = Analyser(self.choice)
+                _keep_freed_memory()
+                self.threads = CPU_THREADS if analyser.device.type == "cpu" else GPU_THREADS
+                self.pages_per_step = max(self.pages_per_step, analyser.batches.size)
+                self.pool = ThreadPoolExecutor(self.threads, "model", torch.set_num_threads, (CORES // self.threads,))
+            return self._analyser

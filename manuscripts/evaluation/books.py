@@ -26,18 +26,23 @@ def by_score(scores: list[float]) -> tuple[list[float], list[int]]:
 
 
 def verdicts_on(models: Models, entries: list[Entry], crop_methods: Sequence[str]) -> Iterator[tuple[str, Verdicts]]:
-    ours, gaze, colours = [], [], []
+    images, ours, gaze, colours = [], [], [], []
     crops: defaultdict[str, list[Box]] = defaultdict(list)
     for entry in entries:
         # As ingest sees it: by way of the stored working image.
         study = Study(models, decode(to_jpeg(decode(entry.path, WORKING_SIDE), WORKING_QUALITY), WORKING_SIDE))
+        images.append(study.image)
         ours.append(study.page.analysis)
-        gaze.append(models.gaze_analyser.decode([study.image], study.encoding)[0].analysis)
+        gaze.append(models.gaze_analyser.decode(study.image, study.encoding).analysis)
         colours.append(vividness(study.image)[0])
         for method in crop_methods:
             crops[method].append(study.crop("page", method) if entry.pictures else WHOLE)
-    yield "default", Verdicts(*selected(ours, "balanced"), [one.kind for one in ours], [one.crop for one in ours])
-    yield "rank --method contrast", Verdicts(*selected(ours, "contrast"))
+    usual, quick = (
+        [page.analysis for page in one.analyse(images)] for one in (models.usual_analyser, models.quick_analyser)
+    )
+    for name, found in (("default", usual), ("--pace thorough", ours), ("--pace quick", quick)):
+        yield name, Verdicts(*selected(found, "balanced"), [one.kind for one in found], [one.crop for one in found])
+    yield "rank --method contrast", Verdicts(*selected(usual, "contrast"))
     yield from (
         (f"crop --method {method}", Verdicts(crops=boxes)) for method, boxes in crops.items() if method != "regression"
     )

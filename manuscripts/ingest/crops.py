@@ -14,9 +14,11 @@ from manuscripts.network.client import Client
 from manuscripts.store.books import get_book
 from manuscripts.store.database.library import Library
 from manuscripts.store.display_crops import MissingCrop, display_crop, missing_crops, save_crop
-from manuscripts.store.pages import get_page, save_full_size
+from manuscripts.store.page_results import save_full_size
+from manuscripts.store.pages import get_page
 
 LOOK_EVERY_SECONDS = 3
+LONGEST_ROUND_SECONDS = 120  # so that a slow host's backlog does not keep a newly pinned cover waiting
 
 
 class CropFetches:
@@ -53,7 +55,8 @@ def _fetch_new_crops(library: Library, new_client: Callable[[], Client]) -> None
     # A new client each round: a host that was down last week deserves another try.
     with closing(new_client()) as client, closing(lanes_for(client)) as lanes:
         CropFetches(library, PageFetcher(client), lanes).submit(wanted)
-        while lanes.busy():
+        end = time.monotonic() + LONGEST_ROUND_SECONDS
+        while lanes.busy() and time.monotonic() < end:
             time.sleep(0.1)
 
 

@@ -16,11 +16,12 @@ from manuscripts.network.client import HostStopped
 from manuscripts.network.gate import Cancelled
 from manuscripts.store import pages
 from manuscripts.store.database.library import Library
+from manuscripts.store.page_results import save_failure, save_working_image
 from manuscripts.store.pages import UnfinishedPage
 from manuscripts.store.records import Book
 
 # Downloads wait when analysis is this far behind, so that covers appear as the run goes.
-MOST_AHEAD = 48
+MOST_AHEAD = 64
 
 Place = tuple[Urgency, int]
 
@@ -76,7 +77,7 @@ class Downloads:
         except ReadError as failure:
             error = failure
             with self.library.writing() as connection:
-                pages.save_failure(connection, page_id, error, asked=not isinstance(error, HostStopped))
+                save_failure(connection, page_id, error, asked=not isinstance(error, HostStopped))
             # Bad pages come in runs. Going on elsewhere keeps one run from passing for a host that shuts us out.
             waiting.rotate(-round(len(waiting) * 0.38))
         self._announce(Arrival(book_id, page_id, error))
@@ -90,8 +91,7 @@ class Downloads:
         image, full_size = self.fetcher.fetch(book_id, page.image, WHOLE, WORKING_SIDE, trusted)
         jpeg = to_jpeg(image, WORKING_QUALITY)
         with self.library.writing() as connection:
-            pages.save_working_image(connection, page_id, jpeg, image.size)
-            pages.save_full_size(connection, page_id, full_size)
+            save_working_image(connection, page_id, jpeg, image.size, full_size)
 
     def _announce(self, arrival: Arrival) -> None:
         while not self.lanes.closed:

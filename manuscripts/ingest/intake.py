@@ -3,12 +3,15 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from sqlalchemy import Connection
+
 from manuscripts.descriptions import BookDescription, LocalFile
 from manuscripts.errors import ReadError
 from manuscripts.ingest.discovery import Discovery
 from manuscripts.ingest.lanes import Lanes
 from manuscripts.ingest.tally import Tally
 from manuscripts.network.client import Client
+from manuscripts.selection.ranking import reselect
 from manuscripts.sources.reader import SourceReader
 from manuscripts.sources.references import Reference
 from manuscripts.store import failures
@@ -16,6 +19,13 @@ from manuscripts.store.collections import save_collection
 from manuscripts.store.database.library import Library
 from manuscripts.store.intake import add_operators_facts, save_book
 from manuscripts.store.pages import known_files
+
+
+def store_book(connection: Connection, reference: Reference, book: BookDescription, hold: bool) -> str:
+    """Its cover may have left the source, and a queued book can wait long for a worker, so it is selected at once."""
+    book_id = save_book(connection, reference, book, hold=hold)
+    reselect(connection, book_id)
+    return book_id
 
 
 class Intake:
@@ -34,7 +44,7 @@ class Intake:
 
     def found_book(self, reference: Reference, book: BookDescription) -> None:
         with self.library.writing() as connection:
-            book_id = self.book_ids[reference.location] = save_book(connection, reference, book, hold=self.hold)
+            book_id = self.book_ids[reference.location] = store_book(connection, reference, book, self.hold)
         self.take_book(book_id)
 
     def found_collection(self, reference: Reference, label: str) -> int:

@@ -6,6 +6,7 @@ from pathlib import Path
 from PIL import Image, ImageOps
 
 from cropping.boxes import WHOLE, Box
+from manuscripts.analysis.shared_model import CORES
 from manuscripts.descriptions import LocalFile, PageImage, Size
 from manuscripts.errors import Cause, ReadError
 from manuscripts.iiif.coordinates import in_full_image
@@ -18,7 +19,7 @@ from manuscripts.network.patience import Patience
 from manuscripts.sources.folders import stamp_of
 
 LOCAL = "local files"
-LOCAL_THREADS = 2
+LOCAL_THREADS = min(max(2, CORES // 2), 8)
 SERVICE_FAULTS = {Cause.NOT_FOUND, Cause.REJECTED, Cause.NOT_IIIF}
 
 

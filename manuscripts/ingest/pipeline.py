@@ -1,7 +1,10 @@
-"""Taking stored books through fetch, analyse and select. Lanes download while the calling thread runs the model."""
+"""Taking stored books through fetch, analyse and select. Lanes download while the model's threads analyse."""
 
 import threading
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
 
 from manuscripts.analysis.shared_model import SharedModel
 from manuscripts.images import WORKING_SIDE, decode, to_png
@@ -15,15 +18,19 @@ from manuscripts.store import pages
 from manuscripts.store.books import get_book, progress_of
 from manuscripts.store.database.library import Library
 from manuscripts.store.display_crops import missing_crops
+from manuscripts.store.page_results import save_analyses
 
-PAGES_PER_STEP = 16
+if TYPE_CHECKING:
+    from manuscripts.analysis.analyser import Analyser
+
+FIRST_SELECTION = 16  # pages
 
 
 @dataclass
 class OpenBook:
     expected: int
     arrived: int = 0
-    next_selection: int = PAGES_PER_STEP
+    next_selection: int = FIRST_SELECTION
 
 
 class Pipeline:
@@ -64,22 +71,28 @@ class Pipeline:
         return self.tally
 
     def drain(self, watch: Watch) -> None:
-        while self.lanes.busy() or not self.downloads.arrivals.empty():
-            arrivals = self.downloads.take(PAGES_PER_STEP)
-            self._analyse([arrival.page_id for arrival in arrivals if arrival.page_id and not arrival.error])
+        steps: dict[Future[None], list[Arrival]] = {}
+        while self.lanes.busy() or not self.downloads.arrivals.empty() or steps:
+            # One step more than there are threads, so that none waits while this one selects.
+            room = len(steps) <= self.model.threads
+            arrivals = self.downloads.take(self.model.pages_per_step) if room else []
+            if page_ids := [arrival.page_id for arrival in arrivals if arrival.page_id and not arrival.error]:
+                steps[self.model.submit(partial(self._analyse, page_ids))] = arrivals
+                arrivals = []
+            for step in wait(steps, 0 if room else 0.05, FIRST_COMPLETED).done:
+                step.result()
+                arrivals += steps.pop(step)
             for arrival in arrivals:
                 self._count(arrival)
             watch(self.tally)
 
-    def _analyse(self, page_ids: list[int]) -> None:
+    def _analyse(self, page_ids: list[int], analyser: "Analyser") -> None:
         with self.library.reading() as connection:
             stored = {page_id: jpeg for page_id in page_ids if (jpeg := pages.working_image(connection, page_id))}
-        if not stored:
-            return
-        results = self.model.analyse([decode(jpeg, WORKING_SIDE) for jpeg in stored.values()])
+        results = analyser.analyse([decode(jpeg, WORKING_SIDE) for jpeg in stored.values()])
+        found = {page_id: (page.analysis, to_png(page.map)) for page_id, page in zip(stored, results, strict=True)}
         with self.library.writing() as connection:
-            for page_id, result in zip(stored, results, strict=True):
-                pages.save_analysis(connection, page_id, result.analysis, to_png(result.map))
+            save_analyses(connection, found)
         self.tally.add(scored=len(stored))
 
     def _count(self, arrival: Arrival) -> None:

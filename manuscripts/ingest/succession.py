@@ -8,7 +8,8 @@ from sqlalchemy import Connection
 
 from manuscripts.images import decode
 from manuscripts.selection.likeness import similarity
-from manuscripts.store.pages import departed_pages, hand_over, pages_of, working_image
+from manuscripts.store.page_results import hand_over
+from manuscripts.store.pages import departed_pages, pages_of, working_image
 from manuscripts.store.records import Page
 from manuscripts.store.staff.decisions import decisions_on, pages_ever_decided
 

@@ -16,7 +16,8 @@ from manuscripts.network.client import Client
 from manuscripts.publish.links import public_url
 from manuscripts.store.database.library import Library
 from manuscripts.store.pages import first_image
-from manuscripts.store.staff.jobs import add_ingest, add_job
+from manuscripts.store.staff.ingests import add_ingest
+from manuscripts.store.staff.jobs import add_job
 from manuscripts.text import counted
 
 FILES = "files on "

@@ -45,7 +45,7 @@ class Queue:
         self.huey.storage.close()
 
     def wake_a_worker(self) -> None:
-        """A failure only delays the job: workers ask again until the queue is back."""
+        """A failure only delays the job: workers also look for themselves, now and then."""
         try:
             if not self.huey.pending_count():
                 self._work()

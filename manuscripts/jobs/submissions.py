@@ -10,6 +10,7 @@ from manuscripts.descriptions import BookDescription, CollectionDescription
 from manuscripts.errors import FrontispieceError, ReadError
 from manuscripts.iiif.documents import parse_json, read_document
 from manuscripts.iiif.values import id_of
+from manuscripts.ingest.intake import store_book
 from manuscripts.ingest.page_fetcher import lane_of
 from manuscripts.jobs.handing_out import add_book_job, title_for
 from manuscripts.jobs.queue import Queue
@@ -17,9 +18,9 @@ from manuscripts.network.addresses import hostname_of, public_addresses
 from manuscripts.sources.references import Reference, is_url, named_by_operator
 from manuscripts.store.collections import save_collection
 from manuscripts.store.database.library import Library
-from manuscripts.store.intake import save_book
 from manuscripts.store.records import Book
-from manuscripts.store.staff.jobs import add_ingest, add_job
+from manuscripts.store.staff.ingests import add_ingest
+from manuscripts.store.staff.jobs import add_job
 from manuscripts.text import storable, without_markup
 
 MOST_URLS = 1000
@@ -87,7 +88,7 @@ class Submissions:
         with self.library.writing() as connection:
             ingest_id = add_ingest(connection, f"Upload: {without_markup(title)[:200]}", librarian, self.hold)
             if isinstance(document, BookDescription):
-                add_book_job(connection, ingest_id, save_book(connection, Reference(source), document, hold=self.hold))
+                add_book_job(connection, ingest_id, store_book(connection, Reference(source), document, self.hold))
             else:
                 collection_id = save_collection(connection, source, title)
                 for url in urls:

@@ -28,7 +28,7 @@ from manuscripts.text import counted
 from saliency.errors import ModelError
 
 JOBS_AT_ONCE = 6  # each for another host, so that a slow one holds up only itself
-LOOK_EVERY_SECONDS = 1
+LOOK_EVERY_SECONDS, CHECK_CANCELLING_SECONDS = 5, 0.5
 MOST_STARTS = 10
 
 log = logging.getLogger(__name__)
@@ -45,7 +45,7 @@ class Worker:
 
     def start(self) -> None:
         """Its threads run until the process ends."""
-        self.queue.huey.create_consumer(workers=JOBS_AT_ONCE, periodic=False, max_delay=LOOK_EVERY_SECONDS).start()
+        self.queue.huey.create_consumer(workers=JOBS_AT_ONCE, periodic=False, max_delay=1).start()
         threading.Thread(target=keep_crops_sharp, args=(self.library, self.new_client), daemon=True).start()
         threading.Thread(target=self._look_for_jobs, daemon=True).start()
 
@@ -59,24 +59,23 @@ class Worker:
         return [host for host in reachable if host not in self.busy_hosts]
 
     def _look_for_jobs(self) -> None:
+        """For those that no task announces: a dead worker's, or one whose task went to a busy worker."""
         while True:
-            try:
-                if self._hosts_to_try():
-                    self.queue.wake_a_worker()
-            except StoreError as error:
-                log.warning("%s", error)
-                time.sleep(5)
+            threading.Thread(target=self._take_jobs, daemon=True).start()
             time.sleep(LOOK_EVERY_SECONDS)
 
     def _take_jobs(self) -> None:
-        while any(self._take_job(host) for host in self._hosts_to_try()):
-            pass
+        try:
+            while any(self._take_job(host) for host in self._hosts_to_try()):
+                pass
+        except StoreError as error:
+            log.warning("%s", error)
 
     @contextmanager
     def _sole_thread_for(self, host: str) -> Iterator[bool]:
         with self.lock:
-            free = host not in self.busy_hosts
-            self.busy_hosts.add(host)
+            if free := host not in self.busy_hosts and len(self.busy_hosts) < JOBS_AT_ONCE:
+                self.busy_hosts.add(host)
         try:
             yield free
         finally:
@@ -143,7 +142,7 @@ class Worker:
 
         def watch(tally: Tally) -> None:
             nonlocal looked
-            if time.monotonic() - looked > LOOK_EVERY_SECONDS / 2:
+            if time.monotonic() - looked > CHECK_CANCELLING_SECONDS:
                 looked = time.monotonic()
                 with self.library.reading() as connection:
                     current = jobs.get_job(connection, job.id)

@@ -1,8 +1,7 @@
-"""Pages, with their working images and analyses."""
+"""Reading pages, with their working images and analyses."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, bindparam, or_, select
@@ -10,17 +9,15 @@ from sqlalchemy import ColumnElement, Connection, bindparam, or_, select
 from cropping.boxes import Box
 from manuscripts.analysis.results import Analysis, Parts, Region
 from manuscripts.descriptions import LocalFile, PageImage, Size
-from manuscripts.errors import ReadError
 from manuscripts.kinds import Kind
-from manuscripts.store.database.library import put
-from manuscripts.store.database.schema import analyses, books, crops, maps, pages, selections, working_images
+from manuscripts.store.database.schema import analyses, books, maps, pages, working_images
 from manuscripts.store.records import Page, Status
 from manuscripts.store.visibility import page_is_hidden
-from manuscripts.text import storable
 
 IN_SOURCE = pages.c.position.is_not(None)
 PAGES = select(pages, analyses).outerjoin(analyses).order_by(pages.c.position)
 PAGE = PAGES.where(pages.c.id == bindparam("page"))
+WORKING_IMAGE = select(working_images.c.jpeg).where(working_images.c.page_id == bindparam("page"))
 POSITIONS = select(pages.c.id, pages.c.position).where(pages.c.id.in_(bindparam("pages")), IN_SOURCE)
 ANALYSES = (
     select(analyses).join(pages).where(pages.c.book_id == bindparam("book"), IN_SOURCE).order_by(pages.c.position)
@@ -130,51 +127,13 @@ def unfinished_pages(connection: Connection, book_id: str, model_version: str) -
 
 
 def working_image(connection: Connection, page_id: int) -> bytes | None:
-    jpeg: bytes | None = connection.scalar(select(working_images.c.jpeg).where(working_images.c.page_id == page_id))
+    jpeg: bytes | None = connection.scalar(WORKING_IMAGE, {"page": page_id})
     return jpeg
 
 
 def saliency_map(connection: Connection, page_id: int) -> bytes | None:
     png: bytes | None = connection.scalar(select(maps.c.png).where(maps.c.page_id == page_id))
     return png
-
-
-def _update(connection: Connection, page_id: int, *conditions: ColumnElement[bool], **values: Any) -> bool:
-    """False if there is no such page: its book may be removed while it is being ingested."""
-    return bool(connection.execute(pages.update().where(pages.c.id == page_id, *conditions).values(values)).rowcount)
-
-
-def save_full_size(connection: Connection, page_id: int, full_size: Size | None) -> None:
-    if full_size:
-        _update(connection, page_id, full_size=full_size)
-
-
-def save_working_image(connection: Connection, page_id: int, jpeg: bytes, size: Size) -> None:
-    unscored = pages.c.status != Status.SCORED
-    if _update(connection, page_id, unscored, status=Status.PENDING, failure_cause=None, failure=None, refusals=0):
-        put(connection, working_images, page_id=page_id, width=size[0], height=size[1], jpeg=jpeg)
-
-
-def save_failure(connection: Connection, page_id: int, error: ReadError, asked: bool) -> None:
-    """`asked` is false for a page that failed only because its book or host had been given up."""
-    failure = {"failure_cause": error.cause, "failure": storable(str(error)), "refusals": pages.c.refusals + int(asked)}
-    _update(connection, page_id, pages.c.status != Status.SCORED, status=Status.FAILED, **failure)
-
-
-def save_analysis(connection: Connection, page_id: int, analysis: Analysis, map_png: bytes) -> None:
-    if _update(connection, page_id, status=Status.SCORED, failure_cause=None, failure=None):
-        put(connection, analyses, page_id=page_id, **asdict(analysis))
-        put(connection, maps, page_id=page_id, png=map_png)
-
-
-def hand_over(connection: Connection, successor_id: int, page_id: int) -> None:
-    """Give a departed page the place and image of its successor, which ceases to be a page of its own."""
-    successor = connection.execute(select(pages).where(pages.c.id == successor_id)).one()._asdict()
-    for table in (working_images, analyses, maps, crops, selections):
-        connection.execute(table.delete().where(table.c.page_id == page_id))
-        connection.execute(table.update().where(table.c.page_id == successor_id).values(page_id=page_id))
-    connection.execute(pages.delete().where(pages.c.id == successor_id))
-    _update(connection, page_id, **(successor | {"id": page_id}))
 
 
 def departed_pages(connection: Connection, page_ids: Sequence[int]) -> list[Page]:

@@ -11,12 +11,15 @@ from cropping.regression import Cropper, CropperSettings
 from cropping.training import PooledRegions, pool_boxed_regions, train_cropper
 from manuscripts.analysis.model_files import ModelChoice
 from manuscripts.errors import FrontispieceError
-from manuscripts.training.composing.recipes import training_page
+from manuscripts.training.composing.recipes import MAY_MIRROR, training_page
 from manuscripts.training.corpus import Corpus
 from manuscripts.training.features import EncodedPage, encode_pages
 from manuscripts.training.plan import Plan
 from manuscripts.training.targets import example_of
 from saliency.devices import choose_device
+from saliency.inputs import to_pixels
+from saliency.light.network import LIGHT_PATCH, LightNetwork, LightSettings
+from saliency.light.training import Lesson, distil, new_pupil
 from saliency.training import same_shape_batches, stacked, train_unet
 from saliency.trunk import Trunk
 from saliency.unet import UNet, UNetSettings
@@ -59,5 +62,25 @@ def train_page_model(
         )
     train_cropper(cropper, pooled, plan.epochs, plan.seed, work / "cropper.pt", report)
 
+    out.light.unlink(missing_ok=True)  # It would speak for the model before this one.
     save_network(unet, unet.settings, out.unet)
     save_network(cropper, cropper.settings, out.cropper)
+
+
+def train_light_model(
+    plan: Plan, corpus: Corpus, start: ModelChoice, out: ModelChoice, work: Path, report: Callable[[str], None]
+) -> None:
+    device = choose_device(start.device)
+    teacher = load_network(start.unet, UNet, UNetSettings).to(device)
+    if plan.fine_tune:
+        pupil = load_network(start.light if start.light.exists() else ModelChoice().light, LightNetwork, LightSettings)
+    else:
+        pupil = new_pupil(teacher, start.trunk_folder)
+    trunk = Trunk(teacher.settings.trunk, teacher.settings.taps, start.trunk_folder).to(device)
+    make_page = partial(training_page, corpus, plan.seed)
+    lessons = [
+        Lesson(example_of(page), to_pixels(make_page(number).image, LIGHT_PATCH), page.kind in MAY_MIRROR)
+        for number, page in enumerate(encode_pages(make_page, plan.pages, trunk, work / "features", report))
+    ]
+    distil(pupil, teacher, lessons, plan.epochs, plan.seed, work / "light.pt", report)
+    save_network(pupil, pupil.settings, out.light)

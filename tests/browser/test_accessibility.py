@@ -10,7 +10,11 @@ VIOLATIONS = """tags => axe.run({runOnly: tags, resultTypes: ["violations"]})
 @pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (320, "dark")])
 def test_no_page_breaks_wcag_aa_or_scrolls_sideways(open_tab, sign_in, packages, shelf, sample, server, width, scheme):
     metadata = [{"label": "العنوان", "value": "<p>كتاب <a href='https://example.org/'>الحيوان</a></p>"}]
-    about = {"metadata": metadata, "requiredStatement": {"label": "Credit", "value": "A library"}}
+    about = {
+        "metadata": metadata * 9,
+        "summary": "كتاب " * 200,
+        "requiredStatement": {"label": "Credit", "value": "A library"},
+    }
     url = server.book("miniature text", label="كتاب الحيوان " + "x" * 60, viewingDirection="right-to-left", **about)
     server.intercept = lambda request: Answer(404) if "text" in request.path else None
     shelf("ingest", url, exits=1)

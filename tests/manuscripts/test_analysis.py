@@ -96,3 +96,29 @@ def test_another_model_rescores_from_stored_images_and_keeps_decisions(server, c
     )
     assert after["representative"][0] == 0
     assert len(server.page_requests) == asked
+
+
+def test_only_pages_that_need_it_get_a_second_look_and_then_it_decides():
+    images = [drawn(name).image.resize((366, 512)) for name in ("text", "miniature", "text-2", "plant")]
+    balanced, looked_at = Analyser(ModelChoice()), []
+    balanced.trunk.register_forward_hook(lambda trunk, pixels, encoding: looked_at.extend(pixels[0]))
+    found = [page.analysis for page in balanced.analyse(images)]
+    accurate = [page.analysis for page in Analyser(ModelChoice(pace="thorough")).analyse(images)]
+    assert len(looked_at) == 2
+    assert [one.kind for one in found] == [one.kind for one in accurate]
+    assert [*found[1].crop, *found[3].crop] == pytest.approx([*accurate[1].crop, *accurate[3].crop], abs=0.002)
+
+
+def test_a_quick_ingest_can_be_rescored_at_the_usual_pace(cli, tmp_path):
+    cli("ingest", write_book(tmp_path / "book", "binding text miniature"), "--pace", "quick")
+    assert cli.book()["representative"] == [2]
+    assert "3 pages scored" in cli("rescore").stdout
+
+
+def test_half_precision_finds_the_same_picture():
+    full, half = (
+        Analyser(ModelChoice(device="cpu", precision=precision)).analyse([drawn("miniature").image])[0].analysis
+        for precision in ("full", "half")
+    )
+    assert half.embedding != full.embedding
+    assert half.crop == pytest.approx(full.crop, abs=0.01)

@@ -9,7 +9,7 @@ from app.web.paging import Pager
 from manuscripts.errors import FrontispieceError, StoreError
 from manuscripts.jobs.submissions import Submissions
 from manuscripts.store.books import get_book
-from manuscripts.store.staff import jobs
+from manuscripts.store.staff import ingests, jobs
 from manuscripts.store.staff.jobs import State
 
 INGESTS_PER_PAGE, JOBS_PER_PAGE = 20, 100
@@ -29,9 +29,9 @@ def _to_ingest(ingest_id: int) -> ResponseReturnValue:
 @blueprint.get("/")
 def desk(problem: str | None = None) -> str:
     with current_library().reading() as connection:
-        pager = Pager.requested(jobs.count_ingests(connection), INGESTS_PER_PAGE)
-        ingests = jobs.list_ingests(connection, offset=pager.offset, limit=pager.size)
-    return render_template("staff/desk.html", ingests=ingests, pager=pager, problem=problem, hold=_submissions().hold)
+        pager = Pager.requested(ingests.count_ingests(connection), INGESTS_PER_PAGE)
+        shown = ingests.list_ingests(connection, offset=pager.offset, limit=pager.size)
+    return render_template("staff/desk.html", ingests=shown, pager=pager, problem=problem, hold=_submissions().hold)
 
 
 @blueprint.post("/")
@@ -52,10 +52,10 @@ def add() -> ResponseReturnValue:
 @blueprint.get("/ingests/<int:ingest_id>")
 def ingest(ingest_id: int) -> str:
     with current_library().reading() as connection:
-        [found] = jobs.list_ingests(connection, only=ingest_id) or abort(404)
+        [found] = ingests.list_ingests(connection, only=ingest_id) or abort(404)
         pager = Pager.requested(found.states.total(), JOBS_PER_PAGE)
         shown = jobs.jobs_of(connection, ingest_id, pager.offset, pager.size)
-        progress = jobs.ingest_progress(connection, ingest_id)
+        progress = ingests.ingest_progress(connection, ingest_id)
     retryable = found.states[State.FAILED] + found.states[State.CANCELLED]
     return render_template(
         "staff/ingest.html", ingest=found, jobs=shown, pager=pager, progress=progress, retryable=retryable
@@ -65,7 +65,7 @@ def ingest(ingest_id: int) -> str:
 @blueprint.post("/ingests/<int:ingest_id>/cancel")
 def cancel(ingest_id: int) -> ResponseReturnValue:
     with current_library().writing() as connection:
-        stopped = jobs.cancel_ingest(connection, ingest_id)
+        stopped = ingests.cancel_ingest(connection, ingest_id)
     flash("Cancelled. The pages that were finished are kept." if stopped else "It had already finished.")
     return _to_ingest(ingest_id)
 
@@ -73,7 +73,7 @@ def cancel(ingest_id: int) -> ResponseReturnValue:
 @blueprint.post("/ingests/<int:ingest_id>/retry")
 def retry(ingest_id: int) -> ResponseReturnValue:
     with current_library().writing() as connection:
-        jobs.retry_ingest(connection, ingest_id)
+        ingests.retry_ingest(connection, ingest_id)
     _submissions().queue.wake_a_worker()
     return _to_ingest(ingest_id)
 

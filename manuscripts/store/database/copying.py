@@ -55,13 +55,17 @@ def copy_catalogue(source: Library, target: Library, report: Report) -> None:
             new.exec_driver_sql("ANALYZE")
 
 
+def _names(table: Table) -> dict[str, object]:
+    return {"name": table.name, "key": table.primary_key.columns[0].name}
+
+
 def _last_id(connection: Connection, table: Table) -> int | None:
     """It may belong to a removed row, and must still never be given out again."""
     if connection.dialect.name == "sqlite":
         query = "SELECT seq FROM sqlite_sequence WHERE name = :name"
     else:
-        query = "SELECT pg_sequence_last_value(pg_get_serial_sequence(:name, 'id'))"
-    last: int | None = connection.scalar(text(query), {"name": table.name})
+        query = "SELECT pg_sequence_last_value(pg_get_serial_sequence(:name, :key))"
+    last: int | None = connection.scalar(text(query), _names(table))
     return last
 
 
@@ -72,6 +76,6 @@ def _set_last_id(connection: Connection, table: Table, last: int) -> None:
             "INSERT INTO sqlite_sequence VALUES (:name, :last)",
         ]
     else:
-        queries = ["SELECT setval(pg_get_serial_sequence(:name, 'id'), :last)"]
+        queries = ["SELECT setval(pg_get_serial_sequence(:name, :key), :last)"]
     for query in queries:
-        connection.execute(text(query), {"name": table.name, "last": last})
+        connection.execute(text(query), _names(table) | {"last": last})

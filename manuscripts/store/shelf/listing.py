@@ -14,7 +14,7 @@ from manuscripts.store.visibility import is_public
 
 def _has_pages(*statuses: str) -> ColumnElement[bool]:
     found = exists().where(pages.c.book_id == books.c.id, pages.c.position.is_not(None), pages.c.status.in_(statuses))
-    return and_(or_(books.c.scored_count < books.c.page_count, books.c.page_count == 0), found)
+    return and_(books.c.scored_count < books.c.page_count, found)
 
 
 STILL_COMING_IN = _has_pages("pending")  # Such a book's cover is doubtful, but too early to review.

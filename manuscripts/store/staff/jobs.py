@@ -1,15 +1,11 @@
-"""Ingests that wait for a worker. These tables, not the queue, say what is unfinished."""
+"""Jobs for workers. This table, not the queue, says what is unfinished."""
 
-from collections import Counter
 from dataclasses import dataclass
-from datetime import datetime
 from enum import StrEnum
 
 from sqlalchemy import ColumnElement, Connection, case, func, select
 
-from manuscripts.store.database.library import now
-from manuscripts.store.database.schema import books, ingests, jobs, pages
-from manuscripts.store.records import Progress
+from manuscripts.store.database.schema import books, ingests, jobs
 from manuscripts.text import storable
 
 
@@ -41,31 +37,6 @@ class Job:
     hold: bool
     retries: int
     book_label: str | None
-
-
-@dataclass(frozen=True)
-class Ingest:
-    id: int
-    title: str
-    requested_by: str
-    requested_at: datetime
-    states: Counter[str]
-    books: int
-
-    @property
-    def state(self) -> State:
-        order = State.RUNNING, State.WAITING, State.CANCELLED, State.FAILED
-        return next((state for state in order if self.states[state]), State.DONE)
-
-    @property
-    def active(self) -> bool:
-        return self.state in (State.RUNNING, State.WAITING)
-
-
-def add_ingest(connection: Connection, title: str, requested_by: str, hold: bool) -> int:
-    values = {"title": storable(title), "requested_by": requested_by, "requested_at": now(), "hold": hold}
-    values["cancelled"] = False
-    return int(connection.scalars(ingests.insert().values(values).returning(ingests.c.id)).one())
 
 
 def add_job(connection: Connection, ingest_id: int, host: str, **what: str | int | None) -> None:
@@ -119,39 +90,3 @@ def finish_job(connection: Connection, job_id: int, failure: str | None) -> None
     connection.execute(
         query.values(state=State.FAILED if failure else State.DONE, failure=failure and storable(failure))
     )
-
-
-def cancel_ingest(connection: Connection, ingest_id: int) -> int:
-    connection.execute(ingests.update().filter_by(id=ingest_id).values(cancelled=True))
-    query = jobs.update().where(jobs.c.ingest_id == ingest_id, UNFINISHED)
-    return connection.execute(query.values(state=State.CANCELLED)).rowcount
-
-
-def retry_ingest(connection: Connection, ingest_id: int) -> int:
-    connection.execute(ingests.update().filter_by(id=ingest_id).values(cancelled=False, retries=ingests.c.retries + 1))
-    query = jobs.update().where(jobs.c.ingest_id == ingest_id, jobs.c.state.in_([State.FAILED, State.CANCELLED]))
-    return connection.execute(query.values(state=State.WAITING, starts=0, failure=None)).rowcount
-
-
-def count_ingests(connection: Connection) -> int:
-    return connection.scalar(select(func.count()).select_from(ingests)) or 0
-
-
-def list_ingests(connection: Connection, only: int | None = None, offset: int = 0, limit: int = 20) -> list[Ingest]:
-    """The newest first."""
-    query = select(*ingests.c["id", "title", "requested_by", "requested_at"]).order_by(ingests.c.id.desc())
-    found = []
-    for row in connection.execute(
-        (query if only is None else query.filter_by(id=only)).offset(offset).limit(limit)
-    ).all():
-        by_state = select(jobs.c.state, func.count(), func.count(jobs.c.book_id)).filter_by(ingest_id=row.id)
-        counts = connection.execute(by_state.group_by(jobs.c.state)).all()
-        states = Counter({state: count for state, count, _ in counts})
-        found.append(Ingest(row.id, row.title, row.requested_by, row.requested_at, states, sum(n for *_, n in counts)))
-    return found
-
-
-def ingest_progress(connection: Connection, ingest_id: int) -> Progress:
-    its_books = select(jobs.c.book_id).where(jobs.c.ingest_id == ingest_id)
-    query = select(pages.c.status, func.count()).where(pages.c.book_id.in_(its_books), pages.c.position.is_not(None))
-    return Progress.of(connection.execute(query.group_by(pages.c.status)))

@@ -10,6 +10,9 @@ from manuscripts.training.corpus import Corpus, LabelledPage
 
 Recipe = Callable[[Corpus, Random], LabelledPage]
 
+# Mirrored writing is a sign of show-through, so pages of text are never mirrored.
+MAY_MIRROR = (Kind.PICTURE, Kind.BINDING, Kind.BLANK)
+
 
 def real(kind: Kind) -> Recipe:
     return lambda corpus, random: corpus.page(kind, random)
@@ -48,8 +51,7 @@ def training_page(corpus: Corpus, seed: int, number: int) -> LabelledPage:
     """The same page for the same corpus, seed and number."""
     random = Random(f"{seed}/{number}")
     page = random.choices(list(RECIPE_SHARES), list(RECIPE_SHARES.values()))[0](corpus, random)
-    # Mirrored writing is a sign of show-through, so pages of text are never mirrored.
-    if page.kind in (Kind.PICTURE, Kind.BINDING, Kind.BLANK) and random.random() < 0.4:
+    if page.kind in MAY_MIRROR and random.random() < 0.4:
         page = photograph.mirrored(page)
     if random.random() < 0.5:
         page = photograph.trimmed(page, random)

@@ -1,7 +1,9 @@
+import re
 import stat
 from datetime import timedelta
 
 import pytest
+import requests
 
 from manuscripts.store.database.library import now
 from manuscripts.store.staff import accounts
@@ -86,3 +88,13 @@ def test_accounts_need_a_new_name_and_a_long_password(cli):
     assert "already" in cli("add-account", NAME.title(), exits=1).stderr
     assert cli("accounts").stdout == f"{NAME}\n"
     assert not any(PASSWORD.encode() in path.read_bytes() for path in cli.library.glob("catalogue*"))
+
+
+@pytest.mark.parametrize(("options", "last"), [([], 429), (["--trusted-proxy", "127.0.0.1"], 401)])
+def test_a_forwarded_address_is_believed_only_from_the_trusted_proxy(cli, options, last):
+    cli.add_account()
+    with cli.serving("--no-worker", *options) as site, requests.Session() as browser:
+        url = f"{site}/staff/sign-in"
+        form = {"csrf_token": re.search(r'csrf_token" value="(.+?)"', browser.get(url).text)[1], "name": NAME}
+        replies = [browser.post(url, form, headers={"X-Forwarded-For": f"127.0.1.{n}"}) for n in range(6)]
+    assert replies[-1].status_code == last

@@ -66,7 +66,8 @@ def test_catalogue_ties_name_the_book_everywhere(server, cli, tmp_path):
     assert "line 3" in cli("ingest", listing, exits=1).stderr
     cli("ingest", url)  # says nothing of the ties, so they stay
     book = cli.book()
-    assert cli.json("show", "0042") == cli.json("show", "Français 159") == book
+    assert cli.json("show", "0042") == cli.json("show", "Français 159")
+    assert cli.json("show", "0042") | {"changed_at": None} == book
     assert [row["id"] for row in cli.json("list", "--search", "francais 159")] == [book["id"]]
     assert cli.json("list", "--search", "0043") == []
     [row] = csv.DictReader(io.StringIO(cli("export", "--format", "csv").stdout))

@@ -57,6 +57,18 @@ def test_a_library_fine_tunes_and_ingests_with_the_result(cli, corpus, tmp_path)
 
     cli("ingest", corpus, "--model-dir", out)
     assert {page["model_version"] for page in cli.book()["pages"]} == {version}
+    assert "thorough" in version  # The shipped light network would have overruled the new model.
+
+    assert "Encoded" not in cli(*command, "--distil", "--model-dir", out).stderr
+    assert "6 pages scored" in cli("rescore", "--model-dir", out).stdout
+    assert "balanced" in cli.book()["pages"][0]["model_version"]
+
+
+def test_a_light_network_learns_from_nothing(cli, corpus, tmp_path):
+    said = cli("train", corpus, "--distil", "--pages", 6, "--epochs", 4, "--out", tmp_path / "model").stderr
+    losses = [float(line.split()[-1]) for line in said.splitlines() if "loss" in line]
+    assert losses[-1] < 0.8 * losses[0]
+    assert ModelChoice(tmp_path / "model").version() != ModelChoice().version()
 
 
 def test_a_folder_that_is_no_corpus_says_so(cli, tmp_path):

@@ -289,7 +289,7 @@ SEARCH_INDEX = {
     ],
     "postgresql": [
         "CREATE EXTENSION IF NOT EXISTS pg_trgm",
-        "CREATE INDEX search_index ON descriptions USING gin (search_text gin_trgm_ops)",
+        "CREATE INDEX search_index ON descriptions USING gin (search_text gin_trgm_ops) WITH (fastupdate = off)",
         'ALTER TABLE books ALTER COLUMN sort_label TYPE text COLLATE "C"',
     ],
 }

@@ -1,0 +1,68 @@
+"""Saving what fetching and analysing a page yields."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, bindparam, exists, select
+
+from manuscripts.analysis.results import Analysis
+from manuscripts.descriptions import Size
+from manuscripts.errors import ReadError
+from manuscripts.store.database.schema import analyses, crops, maps, pages, selections, working_images
+from manuscripts.store.records import Status
+from manuscripts.text import storable
+
+PAGE_WITHOUT_IMAGE = pages.update().where(
+    pages.c.id == bindparam("page"), ~exists().where(working_images.c.page_id == pages.c.id)
+)
+
+
+def _update(connection: Connection, page_id: int, *conditions: ColumnElement[bool], **values: Any) -> bool:
+    """False if there is no such page: its book may be removed while it is being ingested."""
+    return bool(connection.execute(pages.update().where(pages.c.id == page_id, *conditions).values(values)).rowcount)
+
+
+def save_full_size(connection: Connection, page_id: int, full_size: Size | None) -> None:
+    if full_size:
+        _update(connection, page_id, full_size=full_size)
+
+
+def save_working_image(connection: Connection, page_id: int, jpeg: bytes, size: Size, full_size: Size | None) -> None:
+    """Unless the page has one: another run may have come first."""
+    fetched = {"page": page_id, "status": Status.PENDING, "failure_cause": None, "failure": None, "refusals": 0}
+    if connection.execute(PAGE_WITHOUT_IMAGE, fetched | ({"full_size": full_size} if full_size else {})).rowcount:
+        connection.execute(
+            working_images.insert(), {"page_id": page_id, "width": size[0], "height": size[1], "jpeg": jpeg}
+        )
+
+
+def save_failure(connection: Connection, page_id: int, error: ReadError, asked: bool) -> None:
+    """`asked` is false for a page that failed only because its book or host had been given up."""
+    failure = {"failure_cause": error.cause, "failure": storable(str(error)), "refusals": pages.c.refusals + int(asked)}
+    _update(connection, page_id, pages.c.status != Status.SCORED, status=Status.FAILED, **failure)
+
+
+def save_analyses(connection: Connection, results: Mapping[int, tuple[Analysis, bytes]]) -> None:
+    """By page id, each with its map. A few statements serve for any number."""
+    scored = {"status": Status.SCORED, "failure_cause": None, "failure": None}
+    page_ids = connection.scalars(
+        pages.update().where(pages.c.id.in_(results)).values(scored).returning(pages.c.id)
+    ).all()
+    rows = {
+        analyses: [{"page_id": page_id, **asdict(results[page_id][0])} for page_id in page_ids],
+        maps: [{"page_id": page_id, "png": results[page_id][1]} for page_id in page_ids],
+    }
+    for table in rows if page_ids else ():
+        connection.execute(table.delete().where(table.c.page_id.in_(page_ids)))
+        connection.execute(table.insert(), rows[table])
+
+
+def hand_over(connection: Connection, successor_id: int, page_id: int) -> None:
+    """Give a departed page the place and image of its successor, which ceases to be a page of its own."""
+    successor = connection.execute(select(pages).where(pages.c.id == successor_id)).one()._asdict()
+    for table in (working_images, analyses, maps, crops, selections):
+        connection.execute(table.delete().where(table.c.page_id == page_id))
+        connection.execute(table.update().where(table.c.page_id == successor_id).values(page_id=page_id))
+    connection.execute(pages.delete().where(pages.c.id == successor_id))
+    _update(connection, page_id, **(successor | {"id": page_id}))

@@ -1,0 +1,1 @@
+"""A light network that learns from the accurate one, to look at every page first."""
