@@ -1,4 +1,4 @@
-"""Measure smartcrop.py and libvips on a labelled corpus. Needs `pip install smartcrop` and the `vips` program.
+"""Measure smartcrop.py and libvips on a labelled corpus. Needs the `vips` program.
 
 python benchmarks/other_croppers.py CORPUS
 """

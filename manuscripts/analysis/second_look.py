@@ -4,16 +4,15 @@ It knows plain writing well. But it takes some pictures for ornament, and some t
 """
 
 from manuscripts.analysis.describing import Reading
-from manuscripts.kinds import JUNK, Kind
+from manuscripts.kinds import Kind
 
 SURELY_TEXT, HINT_OF_PICTURE = 0.8, 0.3
-PROBABLE, LARGE_ORNAMENT = 0.6, 0.04  # the latter is a share of the page
+PROBABLE, LARGE_ORNAMENT = 0.5, 0.05  # the latter is a share of the page
 
 
 def needs_second_look(reading: Reading, pace: str) -> bool:
     chances, (pictures, ornaments) = reading.chances, reading.maps
     if pace != "quick":
         return chances[Kind.TEXT] < SURELY_TEXT or float(pictures.max()) > HINT_OF_PICTURE
-    picture, junk = chances[Kind.PICTURE], sum(chances[kind] for kind in JUNK)
-    may_be_a_picture = picture < PROBABLE and float(ornaments.mean()) > LARGE_ORNAMENT
-    return may_be_a_picture or max(picture, junk, 1 - picture - junk) < PROBABLE or chances[Kind.APPARATUS] > PROBABLE
+    may_be_a_picture = chances[Kind.PICTURE] < PROBABLE and float(ornaments.mean()) > LARGE_ORNAMENT
+    return may_be_a_picture or chances[Kind.APPARATUS] > PROBABLE

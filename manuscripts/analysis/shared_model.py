@@ -23,8 +23,8 @@ def _keep_freed_memory() -> None:
     """By default glibc returns each layer's memory to the system, and faulting it in again is slow."""
     if platform.libc_ver()[0] == "glibc":
         trim_threshold, mmap_threshold = -1, -3
-        for parameter, size in ((trim_threshold, 128 << 20), (mmap_threshold, 32 << 20)):
-            ctypes.CDLL(None).mallopt(parameter, size)
+        for parameter in (trim_threshold, mmap_threshold):
+            ctypes.CDLL(None).mallopt(parameter, 32 << 20)
 
 
 class SharedModel:
@@ -32,7 +32,7 @@ class SharedModel:
 
     def __init__(self, choice: ModelChoice) -> None:
         self.choice, self.version = choice, choice.version()
-        self.threads, self.pages_per_step = 1, 8  # until the device is known
+        self.threads, self.pages_per_step = 1, 16  # until the device is known
         self._analyser: Analyser | None = None
         self._loading = threading.Lock()
 

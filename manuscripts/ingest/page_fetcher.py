@@ -19,7 +19,7 @@ from manuscripts.network.patience import Patience
 from manuscripts.sources.folders import stamp_of
 
 LOCAL = "local files"
-LOCAL_THREADS = min(max(2, CORES // 2), 8)
+LOCAL_THREADS = min(max(2, CORES // 2), 4)
 SERVICE_FAULTS = {Cause.NOT_FOUND, Cause.REJECTED, Cause.NOT_IIIF}
 
 

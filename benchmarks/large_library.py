@@ -1,0 +1,119 @@
+"""Generating a large library from a small real one.
+
+Each book repeats the analyses of a real one, with noise on the embeddings. Only covers have images of their true size:
+a million real pages would take 45 GB.
+"""
+
+import json
+import random
+import sqlite3
+from contextlib import closing
+from itertools import accumulate
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from manuscripts.descriptions import About, BookDescription, PageImage, Service
+from manuscripts.images import to_jpeg
+from manuscripts.selection.ranking import reselect
+from manuscripts.sources.references import Reference
+from manuscripts.store.collections import save_collection
+from manuscripts.store.database.library import Library
+from manuscripts.store.database.sqlite import CATALOGUE_FILE
+from manuscripts.store.intake import save_book
+
+PAGES_PER_BOOK, BOOKS_PER_COLLECTION = 200, 100
+_letters = random.Random(0)
+WORDS = ["".join(_letters.choices("aaeeiioubcdlmnprst", k=_letters.randint(4, 10))) for _ in range(20_000)]
+ZIPF = list(accumulate(1 / rank for rank in range(1, len(WORDS) + 1)))
+ANALYSED = "SELECT model_version, kind, crop, regions, parts, embedding FROM real.analyses"
+
+
+def words(chance: random.Random, count: int) -> list[str]:
+    return chance.choices(WORDS, cum_weights=ZIPF, k=count)
+
+
+def _add_books(library: Library, count: int, chance: random.Random) -> list[str]:
+    ids = []
+    with library.writing() as connection:
+        for number in range(count):
+            shelf = number // BOOKS_PER_COLLECTION
+            collection = save_collection(connection, f"https://example.org/collections/{shelf}", f"Collection {shelf}")
+            metadata = [{"label": "Note", "value": " ".join(words(chance, 12))} for _ in range(12)]
+            about = About(metadata=metadata, required_statement={"label": "Credit", "value": "A generated library"})
+            reference = Reference(f"https://example.org/{number}", collections=(collection,))
+            ids.append(save_book(connection, reference, BookDescription(" ".join(words(chance, 6)).title(), [], about)))
+    return ids
+
+
+def _add_pages(catalogue: sqlite3.Connection, ids: list[str], chance: random.Random) -> None:
+    real_ids = catalogue.execute("SELECT id FROM real.books ORDER BY source").fetchall()
+    models = [
+        catalogue.execute(f"{ANALYSED} JOIN real.pages ON id = page_id WHERE book_id = ?", one).fetchall()
+        for one in real_ids
+    ]
+    noise, speck = np.random.default_rng(0), to_jpeg(Image.new("RGB", (8, 8)))
+    image = json.dumps(
+        PageImage(service=Service("https://example.org/image/NAME", 3, 1), declared_size=(3000, 4000)).to_json()
+    )
+    for number, book_id in enumerate(ids):
+        analyses, first = chance.choices(chance.choice(models), k=PAGES_PER_BOOK), number * PAGES_PER_BOOK + 1
+        vectors = np.array([np.frombuffer(row[-1], "<f2") for row in analyses], np.float32)
+        vectors += 0.015 * (noise.standard_normal(vectors.shape, np.float32) + noise.standard_normal(vectors.shape[1]))
+        vectors = (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype("<f2")
+        page_ids = range(first, first + PAGES_PER_BOOK)
+        catalogue.executemany(
+            "INSERT INTO pages (id, book_id, position, image_key, occurrence, label, canvas_id, canvas_size,"
+            " image, status) VALUES (?, ?, ?, ?, 0, ?, ?, '[3000, 4000]', ?, 'scored')",
+            [
+                (
+                    one,
+                    book_id,
+                    place,
+                    f"{one:064}",
+                    f"f. {place}",
+                    f"https://example.org/canvas/{one}",
+                    image.replace("NAME", str(one)),
+                )
+                for place, one in enumerate(page_ids)
+            ],
+        )
+        rows = zip(page_ids, analyses, vectors, strict=True)
+        catalogue.executemany(
+            "INSERT INTO analyses VALUES (?, ?, ?, ?, ?, ?, ?)",
+            [(one, *row[:-1], vector.tobytes()) for one, row, vector in rows],
+        )
+        catalogue.executemany("INSERT INTO working_images VALUES (?, 360, 512, ?)", [(one, speck) for one in page_ids])
+
+
+def _add_covers(catalogue: sqlite3.Connection, chance: random.Random) -> None:
+    real = catalogue.execute(
+        "SELECT c.jpeg, w.jpeg FROM real.crops c JOIN real.working_images w USING (page_id)"
+    ).fetchall()
+    catalogue.execute(
+        "INSERT INTO crops (page_id, box, jpeg)"
+        " SELECT page_id, box, jpeg FROM selections JOIN working_images USING (page_id)"
+    )
+    for (page_id,) in catalogue.execute("SELECT page_id FROM selections WHERE rank = 0").fetchall():
+        for table, jpeg in zip(("crops", "working_images"), chance.choice(real), strict=True):
+            catalogue.execute(f"UPDATE {table} SET jpeg = ? WHERE page_id = ?", (jpeg, page_id))
+
+
+def generate(folder: Path, books: int, real: Path) -> None:
+    chance, unfinished = random.Random(books), folder.with_suffix(".unfinished")
+    (unfinished / CATALOGUE_FILE).unlink(missing_ok=True)
+    with (
+        closing(Library(unfinished, create=True)) as library,
+        closing(sqlite3.connect(unfinished / CATALOGUE_FILE)) as catalogue,
+    ):
+        catalogue.execute("ATTACH ? AS real", (str(real / CATALOGUE_FILE),))
+        ids = _add_books(library, books, chance)
+        with catalogue:
+            _add_pages(catalogue, ids, chance)
+        with library.writing() as connection:
+            for book_id in ids:
+                reselect(connection, book_id)
+        with catalogue:
+            _add_covers(catalogue, chance)
+    unfinished.rename(folder)

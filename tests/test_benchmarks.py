@@ -1,0 +1,10 @@
+from benchmarks.large_library import PAGES_PER_BOOK, generate
+from tests.support.cli import Cli
+
+
+def test_the_generated_library_is_one_that_the_product_could_have_made(ingested_samples, tmp_path):
+    generate(tmp_path / "large", 3, ingested_samples)
+    large = Cli(tmp_path / "large")
+    status = large.json("status")
+    assert (status["books"], status["pages"]["scored"], status["awaiting_display_crop"]) == (3, 3 * PAGES_PER_BOOK, 0)
+    assert "3 books; 0 changed" in large("rank").stdout
