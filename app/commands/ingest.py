@@ -30,6 +30,8 @@ def hand_to_workers(workspace: Workspace, sources: tuple[str, ...], named_hosts:
     from manuscripts.jobs.handing_out import queue_sources
     from manuscripts.jobs.queue import Queue
 
+    if given := [name.replace("_", "-") for name in SCORING_SETTINGS if workspace.options[name] is not None]:
+        raise click.UsageError(f"With --queue the workers score the pages, so give --{given[0]} to them.")
     library, hold = workspace.library(create=True), workspace.settings["hold_for_review"]
     client = workspace.client(notify, library.locks)
     with closing(Queue(library, workspace.settings["queue_url"])) as queue:

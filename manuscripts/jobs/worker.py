@@ -20,6 +20,7 @@ from manuscripts.jobs.handing_out import FILES, files_here, hand_out
 from manuscripts.jobs.queue import Queue
 from manuscripts.network.client import Client
 from manuscripts.network.gate import Cancelled
+from manuscripts.selection.ranking import reselect
 from manuscripts.sources.references import Reference
 from manuscripts.store.database.library import Library
 from manuscripts.store.staff import jobs
@@ -102,6 +103,8 @@ class Worker:
                 raise FrontispieceError(f"Its worker stopped {job.starts} times. It may be short of memory or disk.")
             failure = self._carry_out(job).failure_summary()
         except Cancelled:
+            with self.library.writing() as connection:  # so that what is finished can be shown
+                reselect(connection, job.book_id or "")
             return True
         except StoreError:
             raise  # The job stays running, to be taken again when the catalogue is back.

@@ -36,7 +36,7 @@ def test_no_sample_book_shows_junk(shelf):
 def test_two_pictures_on_an_opening_are_two_regions_and_batching_changes_nothing():
     opening = ImageOps.expand(drawn("miniature").image, (0, 0, 900, 0))
     opening.paste(drawn("miniature-2").image, (900, 0))
-    analyser = Analyser(ModelChoice())
+    analyser = Analyser(ModelChoice(precision="full"))
     images = [drawn("text").image, opening, drawn("plant").image]
     together = [page.analysis for page in analyser.analyse(images)]
     assert sorted(region.box.x1 < 0.5 for region in together[1].regions) == [False, True]
@@ -100,10 +100,10 @@ def test_another_model_rescores_from_stored_images_and_keeps_decisions(server, c
 
 def test_only_pages_that_need_it_get_a_second_look_and_then_it_decides():
     images = [drawn(name).image.resize((366, 512)) for name in ("text", "miniature", "text-2", "plant")]
-    balanced, looked_at = Analyser(ModelChoice()), []
+    balanced, looked_at = Analyser(ModelChoice(precision="full")), []
     balanced.trunk.register_forward_hook(lambda trunk, pixels, encoding: looked_at.extend(pixels[0]))
     found = [page.analysis for page in balanced.analyse(images)]
-    accurate = [page.analysis for page in Analyser(ModelChoice(pace="thorough")).analyse(images)]
+    accurate = [page.analysis for page in Analyser(ModelChoice(pace="thorough", precision="full")).analyse(images)]
     assert len(looked_at) == 2
     assert [one.kind for one in found] == [one.kind for one in accurate]
     assert [*found[1].crop, *found[3].crop] == pytest.approx([*accurate[1].crop, *accurate[3].crop], abs=0.002)

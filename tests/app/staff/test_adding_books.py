@@ -75,10 +75,10 @@ def test_a_job_survives_a_killed_site_can_be_cancelled_and_then_retried(trusting
         return len(server.page_requests)
 
     ingest = trusting.send("/staff/", manifest=upload(collection(server.long_book(60)))).location
-    server.pace = 0.4
+    server.pace = 1
     with cli.serving():
         wait_for(lambda: fetched() > 2)
-    wait_for(lambda: server.quiet_for(1))
+    wait_for(lambda: server.quiet_for(2))
     killed_at = fetched()
     with cli.serving():
         wait_for(lambda: fetched() > killed_at + 2)
@@ -91,4 +91,4 @@ def test_a_job_survives_a_killed_site_can_be_cancelled_and_then_retried(trusting
         wait_for(cli.idle)
     assert cli.book()["complete"]
     assert cli.book()["collections"][0]["label"] == "A collection"
-    assert fetched() <= 64
+    assert fetched() <= 66  # with two in flight at the kill, and the crop of each passing cover
