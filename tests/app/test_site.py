@@ -11,6 +11,7 @@ from cropping.boxes import Box
 from manuscripts.images import cut
 from manuscripts.store.shelf.listing import CONTENTS
 from tests.support.cli import wait_for
+from tests.support.documents import collection
 from tests.support.pages import difference, drawn
 from tests.support.server import Answer
 from tests.support.site import Site
@@ -117,6 +118,12 @@ def test_odd_addresses_get_an_explanation_not_a_crash(shelf, sample, site):
     }
     assert {url: site.get(url).status_code for url in expected} == expected
     assert "error" in site.get("/api/books/none").json
+
+
+def test_every_listing_that_shows_a_cover_shows_its_credit(server, cli, site):
+    book = server.book("miniature", requiredStatement={"label": "Credit", "value": "Courtesy of a library"})
+    cli("ingest", server.publish("/c", collection(book)))
+    assert all("Courtesy of a library" in site.get(url).text for url in ("/", "/collections", "/pictures"))
 
 
 def test_patrons_get_no_cookie(shelf, sample, site):

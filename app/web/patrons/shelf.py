@@ -1,9 +1,12 @@
 """The shelf and its collections."""
 
+from typing import Any
+
 from flask import Blueprint, abort, render_template, request
 
 from app.web.current import current_library, number_argument
 from app.web.paging import Pager, requested_listing
+from manuscripts.store.books import get_books
 from manuscripts.store.collections import list_collections, shelf_collections
 from manuscripts.store.selections import chosen_pages
 from manuscripts.store.shelf.listing import CONTENTS, BookFilter, book_ids
@@ -27,13 +30,17 @@ def requested_books() -> tuple[BookFilter, str]:
     return wanted, "title" if order == "match" and not words else order
 
 
+def collections_to_offer(connection: Any, wanted: BookFilter) -> dict[int, str]:
+    """For the filter. Asking for one that patrons cannot see is asking for nothing that exists."""
+    collections = shelf_collections(connection)
+    return collections if wanted.collection in (None, *collections) else abort(404)
+
+
 @blueprint.get("/")
 def shelf() -> str:
     wanted, order = requested_books()
     with current_library().reading() as connection:
-        collections = shelf_collections(connection)
-        if wanted.collection not in (None, *collections):
-            abort(404)
+        collections = collections_to_offer(connection, wanted)
         shown = requested_listing(connection, wanted, order, BOOKS_PER_PAGE)._asdict()
     sorts = {name: words for name, words in SORTS.items() if name != "match" or wanted.words}
     narrowed = wanted != BookFilter(state="on shelf")
@@ -57,5 +64,7 @@ def collections() -> str:
             wanted = BookFilter(collection=collection.id, state="on shelf")
             ids = book_ids(connection, wanted, "illustrated", limit=5)
             chosen = chosen_pages(connection, ids)
-            shown.append((collection, [cover for book_id in ids for cover in chosen[book_id][:1]]))
+            statements = [book.about.required_statement for book in get_books(connection, ids)]
+            credits = dict.fromkeys(statement["value"] for statement in statements if statement)
+            shown.append((collection, [cover for book_id in ids for cover in chosen[book_id][:1]], credits))
     return render_template("collections.html", collections=shown, pager=pager)

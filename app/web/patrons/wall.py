@@ -4,10 +4,9 @@ from flask import Blueprint, abort, render_template
 
 from app.web.current import current_library
 from app.web.paging import Pager
-from app.web.patrons.shelf import requested_books
+from app.web.patrons.shelf import collections_to_offer, requested_books
 from manuscripts.selection.similar import similar_pictures
 from manuscripts.store.books import get_books, public_book
-from manuscripts.store.collections import shelf_collections
 from manuscripts.store.pages import page_in_book
 from manuscripts.store.selections import page_crop
 from manuscripts.store.shelf.listing import count_pictures
@@ -23,9 +22,7 @@ blueprint = Blueprint("wall", __name__)
 def wall() -> str:
     wanted, _ = requested_books()
     with current_library().reading() as connection:
-        collections = shelf_collections(connection)
-        if wanted.collection not in (None, *collections):
-            abort(404)
+        collections = collections_to_offer(connection, wanted)
         pager = Pager.requested(count_pictures(connection, wanted), PICTURES_PER_PAGE)
         pictures = wall_pictures(connection, wanted, pager.offset, pager.size)
         books = {book.id: book for book in get_books(connection, [picture.book_id for picture in pictures])}
