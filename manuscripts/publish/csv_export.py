@@ -8,7 +8,14 @@ from datetime import datetime
 from sqlalchemy import Connection
 
 from manuscripts.publish.addresses import Addresses
-from manuscripts.publish.links import canvas_target, cover_file, image_region_url, public_url, timestamp
+from manuscripts.publish.links import (
+    canvas_target,
+    cover_file,
+    holders_manifest,
+    image_region_url,
+    public_url,
+    timestamp,
+)
 from manuscripts.store.books import each_book, progress_of
 from manuscripts.store.display_crops import box_text
 from manuscripts.store.pages import get_page
@@ -60,7 +67,7 @@ def _row(connection: Connection, book: Book, base_url: str | None) -> dict[str, 
         "record_id": book.record_id,
         "shelfmark": book.shelfmark,
         "label": without_markup(book.label),
-        "source": public_url(book.source),
+        "source": holders_manifest(book) if "?" in book.source else public_url(book.source),
         "pages": progress.total,
         "scored_pages": progress.scored,
         "representative_pages": " ".join(str(page.index + 1) for page in chosen),

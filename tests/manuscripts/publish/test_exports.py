@@ -7,6 +7,7 @@ import pytest
 import requests
 from PIL import Image
 
+from tests.support import documents
 from tests.support.cli import Cli
 from tests.support.pages import difference, write_book
 
@@ -94,6 +95,14 @@ def test_a_csv_rows_links_show_the_curators_crop(server, cli, site):
     region, ours = requests.get(row["cover_url"]).content, site.get(row["thumbnail_url"]).data
     assert difference(Image.open(io.BytesIO(region)), Image.open(io.BytesIO(ours))) < 4
     assert (row["cover_alt_text"], row["representative_urls"]) == ("'=1+1", row["cover_url"])
+
+
+def test_a_key_in_a_sources_query_is_not_exported(server, cli):
+    document = documents.manifest(documents.canvas(server.body("text")), id="https://example.org/manifest?id=7")
+    cli("ingest", server.publish("/manifest?id=7&key=s3cret", document))
+    (row,) = rows(cli)
+    assert row["source"] == document["id"]
+    assert "s3cret" not in str(row)
 
 
 def test_wrong_options_are_refused_before_anything_is_written(shelf, tmp_path):
