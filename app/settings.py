@@ -57,7 +57,7 @@ SETTINGS = (
     Setting("backoff", 0.5, NumberRange(0, 600), "Seconds before the second try; each later wait doubles."),
     Setting("request_seconds", 120, NumberRange(0.1, 3600), "The longest that one request may take in all."),
     Setting("device", "auto", click.STRING, "Where the model runs: auto, cpu, cuda, cuda:1 or mps."),
-    Setting("precision", "auto", click.Choice(["auto", "full", "half"]), "Auto is half where the hardware has it."),
+    Setting("precision", "auto", click.Choice(["auto", "full", "half"]), "Auto is the quickest that the hardware has."),
     Setting("pace", "balanced", click.Choice(PACES), "How many pages get a second look from the accurate network."),
     Setting("map", "unet", click.Choice(["unet", "sam"]), "Whose saliency map scores and crops pages."),
     Setting("model_dir", None, FOLDER, "A folder written by `frontispiece train`, used in place of the shipped model."),

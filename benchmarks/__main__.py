@@ -22,8 +22,8 @@ def hardware() -> str:
     processor = platform.processor() or platform.machine()
     with suppress(OSError, IndexError):
         details = Path("/proc/cpuinfo").read_text()
-        bf16 = "with" if "avx512_bf16" in details else "without"
-        processor = re.findall(r"model name\s*: (.*)", details)[0] + f" {bf16} bf16"
+        vnni = "with" if "_vnni" in details else "without"
+        processor = re.findall(r"model name\s*: (.*)", details)[0] + f" {vnni} VNNI"
     return f"{CORES} cores of {processor}, {platform.system()}, Python {platform.python_version()}"
 
 

@@ -3,6 +3,7 @@
 import json
 import random
 import shutil
+import statistics
 import subprocess
 import sys
 import time
@@ -54,10 +55,13 @@ def folder_figures(corpus: Path, entries: list[Entry], work: Path) -> Iterator[F
     one_page = ordinary_book(work / "1-page", entries, 1)
     start_up = min(ingest(work / "scratch", one_page, "--device", "cpu").seconds for _ in range(2))
     yield Figure("Start-up: an ingest of one page", f"{start_up:.1f} s")
-    baseline = smartcrop_speed([entry.path for entry in entries])
-    for pace in ("balanced", "quick", "thorough"):
-        seconds = ingest(work / pace, corpus, "--pace", pace, "--device", "cpu").seconds - start_up
-        yield speed_figure(f"The corpus's {len(entries)} pages, pace `{pace}`", len(entries), seconds, baseline)
+    for pace, runs in (("balanced", 3), ("thorough", 1)):
+        baselines, times = [], []
+        for _ in range(runs):  # in turn, so that a slow spell of the machine falls on both
+            baselines.append(smartcrop_speed([entry.path for entry in entries]))
+            times.append(ingest(work / pace, corpus, "--pace", pace, "--device", "cpu").seconds - start_up)
+        name = f"The corpus's {len(entries)} pages, pace `{pace}`"
+        yield speed_figure(name, len(entries), statistics.median(times), statistics.median(baselines))
     size = sum(path.stat().st_size for path in (work / "balanced").glob("catalogue*"))
     yield Figure("Disk for each page, with crops", f"{size / len(entries) / 1000:.0f} kB")
     books = {pages: ordinary_book(work / f"{pages}-pages", entries, pages) for pages in (500, 5000)}

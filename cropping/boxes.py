@@ -24,6 +24,10 @@ class Box(NamedTuple):
     def intersection(self, other: "Box") -> "Box":
         return Box(max(self.x0, other.x0), max(self.y0, other.y0), min(self.x1, other.x1), min(self.y1, other.y1))
 
+    def union(self, other: "Box") -> "Box":
+        """The smallest box round both."""
+        return Box(min(self.x0, other.x0), min(self.y0, other.y0), max(self.x1, other.x1), max(self.y1, other.y1))
+
     def iou(self, other: "Box") -> float:
         shared = self.intersection(other).area
         return shared / (self.area + other.area - shared) if shared else 0.0

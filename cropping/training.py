@@ -13,7 +13,7 @@ from cropping.anchor import decode_margins
 from cropping.boxes import Box
 from cropping.regions import salient_regions
 from cropping.regression import Cropper, region_masks
-from saliency.checkpoints import Schedule, fit
+from saliency.training.checkpoints import Schedule, fit
 
 BATCH = 64
 # A sliver of margin harms a cover less than a lost head does.

@@ -78,7 +78,9 @@ def _reduced(image: Image.Image, side: int) -> Image.Image:
         image = _eight_bit(image)
     elif image.mode in ("1", "P") or "transparency" in image.info:
         image = image.convert("RGBA" if image.has_transparency_data else "L" if image.mode == "1" else "RGB")
-    image.thumbnail((side, side), Image.Resampling.LANCZOS, reducing_gap=2)
+    # Hamming's filter takes half the time, and every page needs a working image; crops get the sharper one.
+    resampling = Image.Resampling.HAMMING if side <= WORKING_SIDE else Image.Resampling.LANCZOS
+    image.thumbnail((side, side), resampling, reducing_gap=2)
     return image
 
 
@@ -122,7 +124,8 @@ def side_showing(box: Box, side: int) -> int:
 
 def to_jpeg(image: Image.Image, quality: int = 85) -> bytes:
     saved = io.BytesIO()
-    image.save(saved, "JPEG", quality=quality, optimize=True)
+    # Not `optimize`: it saves 2% of the bytes for twice the time, during which Pillow keeps other threads waiting.
+    image.save(saved, "JPEG", quality=quality)
     return saved.getvalue()
 
 

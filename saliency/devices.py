@@ -8,7 +8,7 @@ from PIL import Image
 from torch import Tensor
 
 from saliency.errors import ModelError
-from saliency.inputs import batches_by_shape
+from saliency.inputs import Scale, batches_by_shape
 
 Result = TypeVar("Result")
 
@@ -28,24 +28,26 @@ def choose_device(name: str = "auto") -> torch.device:
     return device
 
 
-def half_precision(device: torch.device, precision: str) -> torch.dtype | None:
-    """The 16-bit type to compute in. For "auto", only where the hardware has one."""
-    native = device.type == "cuda" or (device.type == "cpu" and torch.cpu._is_avx512_bf16_supported())
-    if precision == "half" or (precision == "auto" and native):
+def number_type(device: torch.device, precision: str) -> torch.dtype:
+    """What the trunk computes in. For "auto", the quickest type that the hardware has."""
+    if precision == "half" or (precision == "auto" and device.type == "cuda"):
         return torch.bfloat16 if device.type == "cpu" else torch.float16
-    return None
+    has_integers = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability().startswith("AVX")
+    return torch.int8 if precision == "auto" and device.type == "cpu" and has_integers else torch.float32
 
 
 class Batches:
     """Their size halves, for good, whenever the device runs out of memory."""
 
-    def __init__(self, device: torch.device) -> None:
-        self.device, self.size = device, CPU_BATCH if device.type == "cpu" else GPU_BATCH
+    def __init__(self, device: torch.device, cpu_size: int = CPU_BATCH) -> None:
+        self.device, self.size = device, cpu_size if device.type == "cpu" else GPU_BATCH
 
-    def run(self, images: Sequence[Image.Image], patch: int, network: Callable[[Tensor], list[Result]]) -> list[Result]:
+    def run(
+        self, images: Sequence[Image.Image], scale: Scale, network: Callable[[Tensor], list[Result]]
+    ) -> list[Result]:
         """A result for each image, in order."""
         results: dict[int, Result] = {}
-        for positions, pixels in batches_by_shape(images, self.size, patch):
+        for positions, pixels in batches_by_shape(images, self.size, scale):
             results.update(zip(positions, self._fitted(pixels, network), strict=True))
         return [results[position] for position in range(len(images))]
 

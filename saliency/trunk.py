@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from saliency.errors import ModelError
+from saliency.integers import use_integers
 from saliency.trunk_file import trunk_file
 
 PIXELS_PER_PATCH = 8
@@ -33,21 +34,29 @@ def load_trunk_weights(network: nn.Module, name: str, folder: Path | None) -> No
 
 
 class Trunk(nn.Module):
-    def __init__(self, name: str, taps: tuple[int, ...], folder: Path | None = None) -> None:
+    def __init__(
+        self, name: str, taps: tuple[int, ...], folder: Path | None = None, numbers: torch.dtype = torch.float32
+    ) -> None:
         super().__init__()
         self.taps = list(taps)
+        self.half_type = numbers if numbers in (torch.float16, torch.bfloat16) else None
         with torch.device("meta"):  # Filling it with random weights first would take longer than loading it.
             self.transformer: Any = timm.create_model(name, num_classes=0, dynamic_img_size=True)
         load_trunk_weights(self.transformer, name, folder)
         self.requires_grad_(False).eval()
+        if numbers == torch.int8:
+            use_integers(self.transformer.get_submodule("blocks"))
+            for parameter in self.parameters():  # The few that are left would keep the whole file in memory.
+                parameter.data = parameter.data.clone()
 
     def forward(self, pixels: Tensor) -> Encoding:
         config = self.transformer.pretrained_cfg
         mean, spread = (torch.tensor(config[key], device=pixels.device).view(3, 1, 1) for key in ("mean", "std"))
         image = pixels.float()
-        layers = self.transformer.forward_intermediates(
-            (image / 255 - mean) / spread, self.taps, return_prefix_tokens=True, norm=True, intermediates_only=True
-        )
+        with torch.autocast(pixels.device.type, self.half_type, enabled=self.half_type is not None):
+            layers = self.transformer.forward_intermediates(
+                (image / 255 - mean) / spread, self.taps, return_prefix_tokens=True, norm=True, intermediates_only=True
+            )
         patches = torch.cat([grid for grid, _ in layers], dim=1)
         small = functional.interpolate(image, [side * PIXELS_PER_PATCH for side in patches.shape[2:]], mode="bilinear")
         return Encoding(patches, layers[-1][1][:, 0], small.round().byte())

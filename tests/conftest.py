@@ -11,8 +11,7 @@ from sqlalchemy import make_url
 
 # Tests talk only to servers that they start. `make test` fetches the trunk beforehand.
 os.environ |= {"HF_HUB_OFFLINE": "1", "no_proxy": "*", "FRONTISPIECE_BACKOFF": "0.01"}
-# Full precision, so that close calls fall the same way on every processor.
-os.environ |= {"FRONTISPIECE_PRECISION": "full", "FRONTISPIECE_CATALOGUE_URL": "", "FRONTISPIECE_QUEUE_URL": ""}
+os.environ |= {"FRONTISPIECE_CATALOGUE_URL": "", "FRONTISPIECE_QUEUE_URL": ""}
 
 from manuscripts.drawing.samples import draw_shelf
 from manuscripts.locks import FileLocks

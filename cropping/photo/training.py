@@ -13,9 +13,9 @@ from torch.nn import functional
 from cropping.anchor import decode_margins, encode_margins
 from cropping.photo.network import PhotoNetwork, Pooled
 from cropping.training import crop_loss
-from saliency.checkpoints import Schedule, fit
 from saliency.gaze.sam import GAZE_THRESHOLD, Sam
-from saliency.training import same_shape_batches, stacked
+from saliency.training.checkpoints import Schedule, fit
+from saliency.training.unet import same_shape_batches, stacked
 from saliency.trunk import Encoding
 from saliency.unet import MAP_CELLS_PER_PATCH
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+import torch
 from PIL import Image
 from torch import Tensor
 
@@ -11,15 +12,16 @@ from cropping.regions import SalientRegion, contrast, salient_regions
 from cropping.regression import Cropper, region_masks
 from cropping.simple_crops import threshold_crop
 from manuscripts.analysis.appearance import has_ink, is_title_leaf, leaf_box, lettering, vividness
-from manuscripts.analysis.results import Analysis, Parts, Region
+from manuscripts.analysis.results import LIGHT_LENGTH, Analysis, Parts, Region
 from manuscripts.images import cut
 from manuscripts.kinds import JUNK, Kind
 from saliency.gaze.sam import GAZE_THRESHOLD
 
-SOME_DOUBT = 0.05
+SOME_DOUBT, PROBABLE = 0.05, 0.5
 JUNK_CHANCE = 0.35  # under a half: a binding on the shelf is worse than a doubtful page passed over
 SMALLEST_PICTURE = 0.025  # of the page; anything less is a flourish or a stamp
 MARGIN = 0.006  # of the page, on every side: a frame's outer line belongs to its picture
+SOFT_RIM = 0.005  # of the page: about half a cell of a map
 
 
 class Reading(NamedTuple):
@@ -27,6 +29,7 @@ class Reading(NamedTuple):
     chances: dict[Kind, float]
     features: Tensor
     embedding: Tensor
+    light: bool  # whether the light network made it
 
 
 class AnalysedPage(NamedTuple):
@@ -34,9 +37,17 @@ class AnalysedPage(NamedTuple):
     map: Image.Image
 
 
+def junk_chance(chances: dict[Kind, float]) -> float:
+    return sum(chances[kind] for kind in JUNK)
+
+
+def seems_junk(chances: dict[Kind, float]) -> bool:
+    return junk_chance(chances) > JUNK_CHANCE
+
+
 def kind_of(chances: dict[Kind, float], picture_area: float) -> Kind:
     """Junk or content first: a page torn between blank and endpaper is junk all the same."""
-    if sum(chances[kind] for kind in JUNK) > JUNK_CHANCE:
+    if seems_junk(chances):
         return max((kind for kind in Kind if kind in JUNK), key=chances.__getitem__)
     content = (
         [Kind.PICTURE, Kind.DECORATED, Kind.TEXT] if picture_area >= SMALLEST_PICTURE else [Kind.DECORATED, Kind.TEXT]
@@ -50,25 +61,29 @@ class Describer:
         self.version, self.cropper = version, cropper
         self.threshold = cropper.settings.threshold if cropper else GAZE_THRESHOLD
 
-    def _crop_regions(self, salient: list[SalientRegion], saliency: Tensor, features: Tensor) -> tuple[Region, ...]:
+    def _crop_regions(self, salient: list[SalientRegion], saliency: Tensor, reading: Reading) -> tuple[Region, ...]:
         if not salient:
             return ()
         if self.cropper is None:  # Cornia et al.'s crop: the regression has only ever seen the U-Net's maps.
             return (Region(threshold_crop(saliency.numpy(), self.threshold).rounded(), round(salient[0].strength, 4)),)
         masks = region_masks(salient, saliency)
-        crops = self.cropper(features.expand(len(masks), -1, -1, -1), saliency.expand_as(masks), masks)
-        return tuple(
-            Region(box if box.area else region.box, round(region.strength, 4))
-            for region, box in zip(
-                salient, (Box(*crop).grown(MARGIN).rounded() for crop in crops.tolist()), strict=True
-            )
-        )
+        crops = self.cropper(reading.features.expand(len(masks), -1, -1, -1), saliency.expand_as(masks), masks)
+        regions = []
+        for region, crop in zip(salient, crops.tolist(), strict=True):
+            box = Box(*crop).grown(MARGIN)
+            if reading.light:  # The cropper learnt on the accurate network, and cuts too close on this one's features.
+                box = box.union(region.box.grown(-SOFT_RIM))
+            regions.append(Region(box.rounded() if box.area else region.box, round(region.strength, 4)))
+        return tuple(regions)
 
     def describe(self, image: Image.Image, reading: Reading) -> AnalysedPage:
-        maps, chances, features, embedding = reading
-        saliency, ornaments = maps.numpy()
+        chances, (saliency, ornaments) = reading.chances, reading.maps.numpy()
         salient = salient_regions(saliency, self.threshold)
-        regions = self._crop_regions(salient, maps[0], features)
+        if not salient and chances[Kind.PICTURE] > PROBABLE:
+            # A dense woodcut can be known for a picture, yet drawn on the map of ornament.
+            saliency = (saliency + ornaments).clip(max=1)
+            salient = salient_regions(saliency, self.threshold)
+        regions = self._crop_regions(salient, torch.from_numpy(saliency), reading)
         kind = kind_of(chances, sum(region.box.area for region in regions))
         crop = regions[0].box if kind == Kind.PICTURE else leaf_box(image).rounded()
         shown = cut(image, crop)
@@ -86,5 +101,6 @@ class Describer:
             *(chances[kind] for kind in (Kind.PICTURE, Kind.DECORATED, Kind.TEXT, Kind.BINDING)),
         )
         parts = Parts(*(round(value, 4) for value in measured))
-        analysis = Analysis(self.version, kind, crop, regions, parts, embedding.numpy().astype("<f2").tobytes())
+        embedding = reading.embedding.numpy() * (LIGHT_LENGTH if reading.light else 1)
+        analysis = Analysis(self.version, kind, crop, regions, parts, embedding.astype("<f2").tobytes())
         return AnalysedPage(analysis, Image.fromarray((saliency * 255).round().astype(np.uint8)))

@@ -41,15 +41,11 @@ class Models:
 
     @cached_property
     def analyser(self) -> Analyser:
-        return Analyser(replace(self.choice, map="unet", pace="thorough"))
+        return Analyser(replace(self.choice, map="unet", pace="thorough", precision="full"))
 
     @cached_property
     def usual_analyser(self) -> Analyser:
         return Analyser(replace(self.choice, map="unet", pace="balanced"))
-
-    @cached_property
-    def quick_analyser(self) -> Analyser:
-        return Analyser(replace(self.choice, map="unet", pace="quick"))
 
     @cached_property
     def gaze_analyser(self) -> Analyser:

@@ -5,6 +5,10 @@ from dataclasses import dataclass
 from cropping.boxes import Box
 from manuscripts.kinds import Kind
 
+# The light network's embeddings are guesses at the trunk's, right by about this cosine, and more alike than those.
+# Stored at this length, they do not make the pages that it read seem more typical of a book than the others.
+LIGHT_LENGTH = 0.75
+
 
 @dataclass(frozen=True)
 class Region:
@@ -37,4 +41,4 @@ class Analysis:
     crop: Box
     regions: tuple[Region, ...]
     parts: Parts
-    embedding: bytes  # a unit vector of little-endian 16-bit floats
+    embedding: bytes  # little-endian 16-bit floats: a vector of length 1, or LIGHT_LENGTH

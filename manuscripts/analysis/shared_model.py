@@ -22,9 +22,9 @@ CPU_THREADS, GPU_THREADS = min(CORES, 4), min(CORES, 12)
 def _keep_freed_memory() -> None:
     """By default glibc returns each layer's memory to the system, and faulting it in again is slow."""
     if platform.libc_ver()[0] == "glibc":
-        trim_threshold, mmap_threshold = -1, -3
-        for parameter in (trim_threshold, mmap_threshold):
-            ctypes.CDLL(None).mallopt(parameter, 32 << 20)
+        trim_threshold, top_pad, mmap_threshold = -1, -2, -3
+        for parameter, megabytes in ((trim_threshold, 128), (top_pad, 64), (mmap_threshold, 32)):
+            ctypes.CDLL(None).mallopt(parameter, megabytes << 20)
 
 
 class SharedModel:

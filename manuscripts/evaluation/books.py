@@ -37,10 +37,15 @@ def verdicts_on(models: Models, entries: list[Entry], crop_methods: Sequence[str
         colours.append(vividness(study.image)[0])
         for method in crop_methods:
             crops[method].append(study.crop("page", method) if entry.pictures else WHOLE)
-    usual, quick = (
-        [page.analysis for page in one.analyse(images)] for one in (models.usual_analyser, models.quick_analyser)
+    usual, remote = (
+        [page.analysis for page in models.usual_analyser.analyse(images, from_hosts)]
+        for from_hosts in ((), range(len(images)))
     )
-    for name, found in (("default", usual), ("--pace thorough", ours), ("--pace quick", quick)):
+    for name, found in (
+        ("default", usual),
+        ("default, from a host", remote),
+        ("--pace thorough --precision full", ours),
+    ):
         yield name, Verdicts(*selected(found, "balanced"), [one.kind for one in found], [one.crop for one in found])
     yield "rank --method contrast", Verdicts(*selected(usual, "contrast"))
     yield from (

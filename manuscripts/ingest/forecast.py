@@ -22,7 +22,7 @@ from manuscripts.store.pages import known_files, stored_identities
 # Where these come from is in docs/ingest.md.
 BYTES_PER_PAGE = 45_000
 BYTES_PER_CROP = 200_000
-ANALYSIS_SECONDS = 0.08
+ANALYSIS_SECONDS = 0.025
 REPLY_SECONDS = 0.5
 
 

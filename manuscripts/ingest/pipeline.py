@@ -89,7 +89,9 @@ class Pipeline:
     def _analyse(self, page_ids: list[int], analyser: "Analyser") -> None:
         with self.library.reading() as connection:
             stored = {page_id: jpeg for page_id in page_ids if (jpeg := pages.working_image(connection, page_id))}
-        results = analyser.analyse([decode(jpeg, WORKING_SIDE) for jpeg in stored.values()])
+            remote = pages.pages_from_hosts(connection, page_ids)
+        images = [decode(jpeg, WORKING_SIDE) for jpeg in stored.values()]
+        results = analyser.analyse(images, {n for n, page_id in enumerate(stored) if page_id in remote})
         found = {page_id: (page.analysis, to_png(page.map)) for page_id, page in zip(stored, results, strict=True)}
         with self.library.writing() as connection:
             save_analyses(connection, found)

@@ -7,14 +7,14 @@ from scipy import ndimage
 from sqlalchemy import Connection
 
 from manuscripts.images import decode
-from manuscripts.selection.likeness import similarity
+from manuscripts.selection.likeness import cosines, sameness, vectors_of
 from manuscripts.store.page_results import hand_over
 from manuscripts.store.pages import departed_pages, pages_of, working_image
 from manuscripts.store.records import Page
 from manuscripts.store.staff.decisions import decisions_on, pages_ever_decided
 
 SAME_SCAN = 0.9  # correlation of fine detail
-SAME_LEAF = 0.95  # similarity of embeddings, which needs the same label as well
+SAME_LEAF = 0.95  # sameness of embeddings, which needs the same label as well
 SHORTLIST = 20
 
 
@@ -36,14 +36,18 @@ def _successor(connection: Connection, page: Page, newcomers: list[Page]) -> Pag
     namesakes = [other for other in newcomers if page.label and other.label == page.label]
     if page.analysis is None:
         return namesakes[0] if len(namesakes) == 1 else None
-    likeness = {other.id: similarity(page.analysis, other.analysis) for other in newcomers if other.analysis}
-    shortlist = sorted((other for other in newcomers if other.id in likeness), key=lambda other: -likeness[other.id])
+    (own,) = vectors_of([page.analysis.embedding])
+    vectors = {other.id: vectors_of([other.analysis.embedding])[0] for other in newcomers if other.analysis}
+    analysed = (other for other in newcomers if other.id in vectors)
+    nearest = sorted(analysed, key=lambda other: -float(cosines(vectors[other.id], own)))
+    # Namesakes too: the other network may have read the new scan, and then its embedding need not be near.
+    shortlist = nearest[:SHORTLIST] + [other for other in namesakes if other.analysis][:SHORTLIST]
     detail = _detail(connection, page)
-    matches = {other.id: float(detail @ _detail(connection, other)) for other in shortlist[:SHORTLIST]}
-    if same_scan := [other for other in shortlist[:SHORTLIST] if matches[other.id] >= SAME_SCAN]:
+    matches = {other.id: float(detail @ _detail(connection, other)) for other in shortlist}
+    if same_scan := [other for other in shortlist if matches[other.id] >= SAME_SCAN]:
         return max(same_scan, key=lambda other: (round(matches[other.id], 2), other.label == page.label))
     # A new photograph of the leaf. Labels are often mere positions, so it must also be the most alike of all.
-    if len(namesakes) == 1 and shortlist[:1] == namesakes and likeness[namesakes[0].id] >= SAME_LEAF:
+    if len(namesakes) == 1 and nearest[:1] == namesakes and sameness(vectors[nearest[0].id], own) >= SAME_LEAF:
         return namesakes[0]
     return None
 

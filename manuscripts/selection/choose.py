@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from manuscripts.analysis.results import Analysis
 from manuscripts.kinds import JUNK, SHOWY, Kind
-from manuscripts.selection.likeness import book_scores, vectors_of
+from manuscripts.selection.likeness import book_scores, sameness, vectors_of
 from manuscripts.selection.options import SelectionOptions
 
 # A page that scores less than this share of the cover would only dilute the book.
 WORTH_SHOWING = 0.12
-# Cosine similarities of embeddings: pages of one book rarely fall below the first; two scans of a page pass the second.
+# The likeness below which pages do not repeat each other, and the sameness that two scans of one page pass.
 UNRELATED, SAME_PAGE = 0.5, 0.985
 TITLE_LIKE = 0.5
 FRONT_MATTER_PAGES = 12
@@ -65,8 +65,9 @@ def _varied(
     left, likeness = scores >= WORTH_SHOWING * scores[best], np.zeros(len(pages))
     chosen = list(start or [pages[best]])
     for place in range(options.count - 1):
-        likeness = np.maximum(likeness, vectors @ vectors_of([chosen[place].analysis.embedding])[0])
-        left &= (page_ids != chosen[place].page_id) & ((likeness < SAME_PAGE) | (not options.variety))
+        (latest,) = vectors_of([chosen[place].analysis.embedding])
+        likeness = np.maximum(likeness, vectors @ latest)
+        left &= (page_ids != chosen[place].page_id) & ((sameness(vectors, latest) < SAME_PAGE) | (not options.variety))
         if place == len(chosen) - 1:
             if not left.any():
                 break

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from manuscripts.analysis.results import Analysis
+from manuscripts.analysis.results import LIGHT_LENGTH, Analysis
 from manuscripts.kinds import Kind
 from manuscripts.selection.scoring import METHODS
 
 FEWEST_FOR_A_TYPE = 4
+LIGHT_CROWDING = 5  # the light network sets near neighbours this many times as close as the trunk does
 # The signs of an embedding: an eighth of a byte for each number, and enough to shortlist its neighbours.
 SKETCH = np.dtype([("page_id", "<i8"), ("signs", "<u8", 6)])
 
@@ -18,8 +19,14 @@ def vectors_of(embeddings: Sequence[bytes]) -> NDArray[np.float32]:
     return np.frombuffer(b"".join(embeddings), "<f2").reshape(len(embeddings), -1).astype(np.float32)
 
 
-def similarity(first: Analysis, second: Analysis) -> float:
-    return float(np.dot(*vectors_of([first.embedding, second.embedding])))
+def cosines(vectors: NDArray[np.float32], other: NDArray[np.float32]) -> NDArray[np.float32]:
+    return np.asarray(vectors @ other / (np.linalg.norm(vectors, axis=-1) * np.linalg.norm(other)))
+
+
+def sameness(vectors: NDArray[np.float32], other: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Cosines on one scale for both networks, for telling whether two scans show one page."""
+    light = np.linalg.norm(vectors, axis=-1) * np.linalg.norm(other) < (1 + LIGHT_LENGTH) / 2
+    return np.asarray(1 - (1 - cosines(vectors, other)) * np.where(light, LIGHT_CROWDING, 1), np.float32)
 
 
 def _signs(embeddings: Sequence[bytes]) -> NDArray[np.uint64]:

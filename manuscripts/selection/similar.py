@@ -5,7 +5,7 @@ from collections import Counter
 from sqlalchemy import Connection
 
 from manuscripts.selection.choose import SAME_PAGE
-from manuscripts.selection.likeness import nearest_sketches, vectors_of
+from manuscripts.selection.likeness import cosines, nearest_sketches, sameness, vectors_of
 from manuscripts.store.records import Page, PageCrop
 from manuscripts.store.shelf.pictures import public_sketches, with_embeddings
 
@@ -19,12 +19,13 @@ def similar_pictures(connection: Connection, page: Page, count: int) -> list[Pag
     embedding = page.analysis.embedding
     shortlist = set(nearest_sketches(embedding, public_sketches(connection), SHORTLIST)) - {page.id}
     found = [entry for entry in with_embeddings(connection, shortlist) if len(entry[1]) == len(embedding)]
-    [own, *others] = vectors_of([embedding, *(other for _, other in found)])
-    likeness = {picture: float(own @ other) for (picture, _), other in zip(found, others, strict=True)}
+    vectors = vectors_of([embedding, *(other for _, other in found)])
+    own, others = vectors[0], vectors[1:]
+    measured = zip(found, cosines(others, own), sameness(others, own), strict=True)
+    likeness = {picture: cosine for (picture, _), cosine, same in measured if same < SAME_PAGE}
     taken: Counter[str] = Counter()
     rounds = {}
     for picture in sorted(likeness, key=lambda picture: -likeness[picture]):
-        if likeness[picture] < SAME_PAGE:
-            rounds[picture] = taken[picture.book_id] // FROM_ONE_BOOK
-            taken[picture.book_id] += 1
+        rounds[picture] = taken[picture.book_id] // FROM_ONE_BOOK
+        taken[picture.book_id] += 1
     return sorted(rounds, key=rounds.__getitem__)[:count]

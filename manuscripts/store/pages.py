@@ -126,6 +126,12 @@ def unfinished_pages(connection: Connection, book_id: str, model_version: str) -
     return [UnfinishedPage(row[0], PageImage.from_json(row[1]).address, *row[2:]) for row in connection.execute(query)]
 
 
+def pages_from_hosts(connection: Connection, page_ids: Sequence[int]) -> set[int]:
+    """Those whose image is not a local file."""
+    rows = connection.execute(select(pages.c.id, pages.c.image).where(pages.c.id.in_(page_ids)))
+    return {page_id for page_id, image in rows if image and not PageImage.from_json(image).file}
+
+
 def working_image(connection: Connection, page_id: int) -> bytes | None:
     jpeg: bytes | None = connection.scalar(WORKING_IMAGE, {"page": page_id})
     return jpeg

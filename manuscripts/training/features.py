@@ -9,7 +9,7 @@ from PIL import Image
 from cropping.boxes import Box
 from manuscripts.kinds import Kind
 from manuscripts.training.corpus import LabelledPage
-from saliency.feature_cache import Labels, cached_encodings
+from saliency.training.feature_cache import Labels, cached_encodings
 from saliency.trunk import Encoding, Trunk
 
 

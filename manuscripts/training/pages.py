@@ -17,15 +17,15 @@ from manuscripts.training.features import EncodedPage, encode_pages
 from manuscripts.training.plan import Plan
 from manuscripts.training.targets import example_of
 from saliency.devices import choose_device
-from saliency.inputs import to_pixels
+from saliency.inputs import Scale, to_pixels
 from saliency.light.network import LIGHT_PATCH, LightNetwork, LightSettings
-from saliency.light.training import Lesson, distil, new_pupil
-from saliency.training import same_shape_batches, stacked, train_unet
+from saliency.light.training import Lesson, distil, new_pupil, teach_skimming
+from saliency.training.unet import same_shape_batches, stacked, train_unet
 from saliency.trunk import Trunk
 from saliency.unet import UNet, UNetSettings
 from saliency.weights_file import load_network, save_network
 
-CROPPER_PASSES = 2
+CROPPER_PASSES, SKIM_EPOCHS = 2, 3
 
 
 @torch.no_grad()
@@ -79,8 +79,9 @@ def train_light_model(
     trunk = Trunk(teacher.settings.trunk, teacher.settings.taps, start.trunk_folder).to(device)
     make_page = partial(training_page, corpus, plan.seed)
     lessons = [
-        Lesson(example_of(page), to_pixels(make_page(number).image, LIGHT_PATCH), page.kind in MAY_MIRROR)
+        Lesson(example_of(page), to_pixels(make_page(number).image, Scale(LIGHT_PATCH)), page.kind in MAY_MIRROR)
         for number, page in enumerate(encode_pages(make_page, plan.pages, trunk, work / "features", report))
     ]
     distil(pupil, teacher, lessons, plan.epochs, plan.seed, work / "light.pt", report)
+    teach_skimming(pupil, lessons, min(plan.epochs, SKIM_EPOCHS), plan.seed, work / "skim.pt", report)
     save_network(pupil, pupil.settings, out.light)

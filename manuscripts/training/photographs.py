@@ -16,9 +16,9 @@ from manuscripts.images import cut
 from manuscripts.training.photo_sets import Photo
 from manuscripts.training.plan import Plan
 from saliency.devices import choose_device
-from saliency.feature_cache import Labels, cached_encodings
 from saliency.gaze.sam import Sam, SamSettings
 from saliency.gaze.training import train_sam
+from saliency.training.feature_cache import Labels, cached_encodings
 from saliency.trunk import Trunk
 from saliency.unet import UNet, UNetSettings
 from saliency.weights_file import load_network, save_network

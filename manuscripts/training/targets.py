@@ -6,7 +6,7 @@ from torch import Tensor
 from cropping.boxes import Box
 from manuscripts.kinds import Kind
 from manuscripts.training.features import EncodedPage
-from saliency.training import Example
+from saliency.training.unet import Example
 from saliency.unet import MAP_CELLS_PER_PATCH
 
 ORNAMENT_WEIGHT = 0.4

@@ -7,10 +7,10 @@ from random import Random
 import torch
 from torch import Tensor
 
-from saliency.checkpoints import Schedule, fit
 from saliency.gaze import metrics
 from saliency.gaze.sam import Sam
-from saliency.training import same_shape_batches, stacked
+from saliency.training.checkpoints import Schedule, fit
+from saliency.training.unet import same_shape_batches, stacked
 from saliency.trunk import Encoding
 
 

@@ -10,9 +10,9 @@ from safetensors.torch import load_file
 from torch import Tensor
 from torch.nn import functional
 
-from saliency.checkpoints import Schedule, fit
-from saliency.light.network import LightNetwork, LightSettings
-from saliency.training import Example, loss_of, same_shape_batches, stacked
+from saliency.light.network import LIGHT_PATCH, SKIM_PATCH, LightNetwork, LightSettings
+from saliency.training.checkpoints import Schedule, fit
+from saliency.training.unet import Example, loss_of, same_shape_batches, stacked
 from saliency.trunk_file import trunk_file
 from saliency.unet import UNet
 
@@ -103,3 +103,33 @@ def distil(
         network.to(device).to(memory_format=torch.channels_last)
     steps = len(same_shape_batches(encodings, Random(seed)))
     fit(pupil, epoch_losses, Schedule(epochs, steps, 1e-3, seed, checkpoint), report)
+
+
+def teach_skimming(
+    pupil: LightNetwork,
+    lessons: Sequence[Lesson],
+    epochs: int,
+    seed: int,
+    checkpoint: Path,
+    report: Callable[[str], None],
+) -> None:
+    """Only the skim head learns: the labels, and the kinds that the finished pupil gives at full size."""
+    device = next(pupil.parameters()).device
+    encodings = [lesson.example.encoding for lesson in lessons]
+
+    def epoch_losses(random: Random) -> Iterator[Tensor]:
+        for positions in same_shape_batches(encodings, random):
+            batch = [lessons[position] for position in positions]
+            with torch.no_grad():
+                pixels = _relit(_seen(torch.stack([lesson.pixels for lesson in batch]).to(device), _views(batch)))
+                taught = pupil.unet(pupil(pixels)).class_logits.softmax(1)
+                small = functional.interpolate(
+                    pixels, scale_factor=SKIM_PATCH / LIGHT_PATCH, mode="bicubic", antialias=True
+                )
+                levels = pupil.levels(small)
+            logits = pupil.skim_head(levels)
+            labels = torch.tensor([lesson.example.label for lesson in batch], device=device)
+            yield functional.cross_entropy(logits, labels) + functional.cross_entropy(logits, taught)
+
+    steps = len(same_shape_batches(encodings, Random(seed)))
+    fit(pupil.eval().skim_head, epoch_losses, Schedule(epochs, steps, 2e-3, seed, checkpoint), report)

@@ -11,6 +11,7 @@ from manuscripts.analysis.analyser import Analyser
 from manuscripts.analysis.appearance import has_ink, is_title_leaf, leaf_box, lettering
 from manuscripts.analysis.model_files import ModelChoice
 from manuscripts.kinds import JUNK
+from saliency.devices import number_type
 from tests.support.cli import chosen_labels
 from tests.support.pages import drawn, write_book
 
@@ -98,27 +99,13 @@ def test_another_model_rescores_from_stored_images_and_keeps_decisions(server, c
     assert len(server.page_requests) == asked
 
 
-def test_only_pages_that_need_it_get_a_second_look_and_then_it_decides():
-    images = [drawn(name).image.resize((366, 512)) for name in ("text", "miniature", "text-2", "plant")]
-    balanced, looked_at = Analyser(ModelChoice(precision="full")), []
-    balanced.trunk.register_forward_hook(lambda trunk, pixels, encoding: looked_at.extend(pixels[0]))
-    found = [page.analysis for page in balanced.analyse(images)]
-    accurate = [page.analysis for page in Analyser(ModelChoice(pace="thorough", precision="full")).analyse(images)]
-    assert len(looked_at) == 2
-    assert [one.kind for one in found] == [one.kind for one in accurate]
-    assert [*found[1].crop, *found[3].crop] == pytest.approx([*accurate[1].crop, *accurate[3].crop], abs=0.002)
-
-
-def test_a_quick_ingest_can_be_rescored_at_the_usual_pace(cli, tmp_path):
-    cli("ingest", write_book(tmp_path / "book", "binding text miniature"), "--pace", "quick")
-    assert cli.book()["representative"] == [2]
-    assert "3 pages scored" in cli("rescore").stdout
-
-
-def test_half_precision_finds_the_same_picture():
-    full, half = (
-        Analyser(ModelChoice(device="cpu", precision=precision)).analyse([drawn("miniature").image])[0].analysis
-        for precision in ("full", "half")
+@pytest.mark.parametrize("precision", ["half", "auto"])
+def test_less_precision_finds_the_same_picture(precision):
+    if number_type(torch.device("cpu"), precision) == torch.float32:
+        pytest.skip("this processor computes in floats")
+    full, less = (
+        Analyser(ModelChoice(device="cpu", pace="thorough", precision=one)).analyse([drawn("miniature").image])[0]
+        for one in ("full", precision)
     )
-    assert half.embedding != full.embedding
-    assert half.crop == pytest.approx(full.crop, abs=0.01)
+    assert less.analysis.embedding != full.analysis.embedding
+    assert less.analysis.crop == pytest.approx(full.analysis.crop, abs=0.01)

@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from saliency.checkpoints import Schedule, fit
+from saliency.training.checkpoints import Schedule, fit
 
 
 def train(checkpoint, stop_after=None):

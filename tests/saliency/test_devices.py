@@ -4,7 +4,7 @@ from PIL import Image
 
 from saliency.devices import Batches
 from saliency.errors import ModelError
-from saliency.inputs import to_pixels
+from saliency.inputs import Scale, to_pixels
 from saliency.light.network import LIGHT_PATCH, LightNetwork, LightSettings
 from tests.support.pages import drawn
 
@@ -24,21 +24,21 @@ def network_with_room_for(most, failures):
 def test_batches_halve_until_they_fit_and_stay_that_small():
     batches, failures = Batches(torch.device("cpu")), []
     for _ in range(2):
-        assert batches.run(IMAGES, 1, network_with_room_for(1, failures)) == list(range(11))
+        assert batches.run(IMAGES, Scale(1), network_with_room_for(1, failures)) == list(range(11))
     assert failures == [4, 2]
 
 
 def test_no_room_for_one_page_is_a_clear_error():
     with pytest.raises(ModelError, match="--device cpu"):
-        Batches(torch.device("cpu")).run(IMAGES, 1, network_with_room_for(0, []))
+        Batches(torch.device("cpu")).run(IMAGES, Scale(1), network_with_room_for(0, []))
 
 
 @torch.no_grad()
-def test_folding_the_batch_norms_changes_no_result():
+def test_folding_the_light_networks_layers_changes_no_result():
     torch.manual_seed(0)
     network = LightNetwork(LightSettings())
-    pixels = torch.stack([to_pixels(drawn(name).image, LIGHT_PATCH) for name in ("text", "miniature")])
+    pixels = torch.stack([to_pixels(drawn(name).image, Scale(LIGHT_PATCH)) for name in ("text", "miniature")])
     network(pixels)  # while training, so that the norms have statistics to fold
-    before = network.eval()(pixels)
-    torch.testing.assert_close(network.for_inference()(pixels), before, atol=1e-3, rtol=1e-3)
+    before = network.eval().unet(network(pixels))
+    torch.testing.assert_close(network.for_inference().unet(network(pixels)), before, atol=1e-3, rtol=1e-3)
     assert not any(isinstance(module, torch.nn.BatchNorm2d) for module in network.modules())

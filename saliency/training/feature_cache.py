@@ -7,8 +7,8 @@ from typing import Any
 import torch
 from PIL import Image
 
-from saliency.checkpoints import save_whole
 from saliency.inputs import batches_by_shape
+from saliency.training.checkpoints import save_whole
 from saliency.trunk import Encoding, Trunk
 
 IMAGES_PER_SHARD = 200

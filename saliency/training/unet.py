@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from saliency.checkpoints import Schedule, fit
+from saliency.training.checkpoints import Schedule, fit
 from saliency.trunk import Encoding
 from saliency.unet import Prediction, UNet
 
