@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, and_, exists, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Select, and_, exists, func, or_, select
 
 from manuscripts.kinds import Kind
 from manuscripts.store.database.schema import books, collection_books, decisions, pages
@@ -71,6 +71,12 @@ class BookFilter:
 EVERY_BOOK = BookFilter()
 
 
+def _listed(connection: Connection, wanted: BookFilter, order: str, offset: int, limit: int | None) -> Select[Any]:
+    """The order "match" is by title, with the books that have the words in their title first."""
+    keys = (in_title(wanted.words).desc(), *ORDERS["title"]) if order == "match" else ORDERS[order]
+    return select(books.c.id).where(*wanted.conditions(connection)).order_by(*keys).offset(offset).limit(limit)
+
+
 def book_ids(
     connection: Connection,
     wanted: BookFilter = EVERY_BOOK,
@@ -78,20 +84,18 @@ def book_ids(
     offset: int = 0,
     limit: int | None = None,
 ) -> list[str]:
-    """The order "match" is by title, with the books that have the words in their title first."""
-    keys = (in_title(wanted.words).desc(), *ORDERS["title"]) if order == "match" else ORDERS[order]
-    query = select(books.c.id).where(*wanted.conditions(connection)).order_by(*keys)
-    return list(connection.scalars(query.offset(offset).limit(limit)))
+    return list(connection.scalars(_listed(connection, wanted, order, offset, limit)))
 
 
 def some_books(
     connection: Connection, wanted: BookFilter, order: str, offset: int, limit: int
 ) -> tuple[list[str], int]:
     """A stretch of the list, and its whole length."""
-    if wanted.words:  # Searching twice would cost more than fetching every id.
-        found = book_ids(connection, wanted, order)
-        return found[offset : offset + limit], len(found)
-    return book_ids(connection, wanted, order, offset, limit), count_books(connection, wanted)
+    if not wanted.words:
+        return book_ids(connection, wanted, order, offset, limit), count_books(connection, wanted)
+    # Counted in the same query, since searching is most of the cost.
+    rows = connection.execute(_listed(connection, wanted, order, offset, limit).add_columns(func.count().over())).all()
+    return [row[0] for row in rows], rows[0][1] if rows else count_books(connection, wanted)
 
 
 def count_books(connection: Connection, wanted: BookFilter = EVERY_BOOK) -> int:

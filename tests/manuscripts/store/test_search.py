@@ -4,7 +4,7 @@ from manuscripts.iiif.documents import read_document
 from manuscripts.sources.references import Reference
 from manuscripts.store.books import get_books, remove_book
 from manuscripts.store.intake import save_book
-from manuscripts.store.shelf.listing import BookFilter, book_ids
+from manuscripts.store.shelf.listing import BookFilter, book_ids, some_books
 from tests.support.documents import canvas, image, manifest
 
 pytestmark = pytest.mark.both_databases
@@ -47,6 +47,14 @@ def test_metadata_is_searched_as_text_and_titles_come_first(library):
         add(connection, "Herbal")
         assert search(connection, "herbal", "match") == ["Herbal", "Almanac"]
         assert search(connection, "span") == []
+
+
+def test_every_stretch_of_a_search_knows_how_many_books_match(library):
+    with library.writing() as connection:
+        ids = [add(connection, label) for label in ("Herbal A", "Herbal B", "Herbal C", "Psalter")]
+        stretches = [some_books(connection, BookFilter("herbal"), "match", offset, 2) for offset in (0, 2, 4)]
+        assert stretches == [(ids[:2], 3), (ids[2:3], 3), ([], 3)]
+        assert some_books(connection, BookFilter("bestiary"), "match", 0, 2) == ([], 0)
 
 
 def test_the_index_follows_a_changed_and_a_removed_book(library):
