@@ -28,7 +28,9 @@ def _spaced(text: str) -> str:
 def search_text(label: str, about: About, record_id: str | None, shelfmark: str | None) -> str:
     described = [about.summary or "", *(entry["value"] for entry in about.metadata)]
     described += [(about.required_statement or {}).get("value", ""), *(one["label"] or "" for one in about.providers)]
-    return _spaced(folded("\n".join([label, record_id or "", shelfmark or "", *map(without_markup, described)])))
+    text = folded("\n".join([label, record_id or "", shelfmark or "", *map(without_markup, described)]))
+    # Each word once: a search for a common one would read all of its places.
+    return _spaced(" ".join(dict.fromkeys(text.split())))
 
 
 def _words(query: str) -> list[str]:
