@@ -50,7 +50,11 @@ class SharedModel:
 
                 self._analyser = analyser = Analyser(self.choice)
                 _keep_freed_memory()
-                self.threads = CPU_THREADS if analyser.device.type == "cpu" else GPU_THREADS
+                on_cpu = analyser.device.type == "cpu"
+                self.threads = CPU_THREADS if on_cpu else GPU_THREADS
+                if on_cpu and self.threads > 2:  # With whole batches, four threads can pass 1.5 GB.
+                    for batches in (analyser.batches, analyser.skim_batches):
+                        batches.size //= 2
                 self.pages_per_step = max(self.pages_per_step, analyser.batches.size)
                 self.pool = ThreadPoolExecutor(self.threads, "model", torch.set_num_threads, (CORES // self.threads,))
             return self._analyser
