@@ -1,5 +1,8 @@
 """Following a curator's page when its image gets a new address, or its file is saved again."""
 
+from collections.abc import Callable
+from functools import cache, partial
+
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
@@ -15,7 +18,6 @@ from manuscripts.store.staff.decisions import decisions_on, pages_ever_decided
 
 SAME_SCAN = 0.9  # correlation of fine detail
 SAME_LEAF = 0.95  # sameness of embeddings, which needs the same label as well
-SHORTLIST = 20
 
 
 def follow_decided_pages(connection: Connection, book_id: str) -> None:
@@ -25,35 +27,33 @@ def follow_decided_pages(connection: Connection, book_id: str) -> None:
         return
     taken = pages_ever_decided(connection, book_id)
     current = pages_of(connection, book_id)
+    detail = cache(partial(_detail, connection))
     for page in departed:
         newcomers = [other for other in current if other.id > (page.left_after or 0) and other.id not in taken]
-        if successor := _successor(connection, page, newcomers):
+        if successor := _successor(page, newcomers, detail):
             hand_over(connection, successor.id, page.id)
             taken.add(successor.id)
 
 
-def _successor(connection: Connection, page: Page, newcomers: list[Page]) -> Page | None:
+def _successor(page: Page, newcomers: list[Page], detail: Callable[[int], NDArray[np.float32]]) -> Page | None:
     namesakes = [other for other in newcomers if page.label and other.label == page.label]
     if page.analysis is None:
         return namesakes[0] if len(namesakes) == 1 else None
-    (own,) = vectors_of([page.analysis.embedding])
     vectors = {other.id: vectors_of([other.analysis.embedding])[0] for other in newcomers if other.analysis}
-    analysed = (other for other in newcomers if other.id in vectors)
-    nearest = sorted(analysed, key=lambda other: -float(cosines(vectors[other.id], own)))
-    # Namesakes too: the other network may have read the new scan, and then its embedding need not be near.
-    shortlist = nearest[:SHORTLIST] + [other for other in namesakes if other.analysis][:SHORTLIST]
-    detail = _detail(connection, page)
-    matches = {other.id: float(detail @ _detail(connection, other)) for other in shortlist}
-    if same_scan := [other for other in shortlist if matches[other.id] >= SAME_SCAN]:
-        return max(same_scan, key=lambda other: (round(matches[other.id], 2), other.label == page.label))
+    # Embeddings cannot shortlist these: another network may have read the new scan.
+    matches = {other_id: float(detail(page.id) @ detail(other_id)) for other_id in vectors}
+    if same_scan := [other for other in newcomers if matches.get(other.id, 0) >= SAME_SCAN]:
+        return max(same_scan, key=lambda one: (round(matches[one.id], 2), one.label == page.label, matches[one.id]))
     # A new photograph of the leaf. Labels are often mere positions, so it must also be the most alike of all.
-    if len(namesakes) == 1 and nearest[:1] == namesakes and sameness(vectors[nearest[0].id], own) >= SAME_LEAF:
+    (own,) = vectors_of([page.analysis.embedding])
+    nearest = max(vectors, key=lambda other_id: float(cosines(vectors[other_id], own)), default=None)
+    if len(namesakes) == 1 and namesakes[0].id == nearest and sameness(vectors[nearest], own) >= SAME_LEAF:
         return namesakes[0]
     return None
 
 
-def _detail(connection: Connection, page: Page) -> NDArray[np.float32]:
-    image = decode(working_image(connection, page.id) or b"", 256).convert("L").resize((64, 64), Image.Resampling.BOX)
+def _detail(connection: Connection, page_id: int) -> NDArray[np.float32]:
+    image = decode(working_image(connection, page_id) or b"", 256).convert("L").resize((64, 64), Image.Resampling.BOX)
     grey = np.asarray(image, dtype=np.float32)
     # The rim is left out: the edges of the leaf look the same all through a book.
     detail: NDArray[np.float32] = (grey - ndimage.uniform_filter(grey, 7))[8:-8, 8:-8].ravel()

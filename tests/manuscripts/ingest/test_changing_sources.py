@@ -91,6 +91,20 @@ def test_files_may_be_renamed_saved_again_or_moved(cli, tmp_path):
     assert cli.json("status")["failures"] == []
 
 
+def test_decisions_follow_pages_that_another_network_reads_among_many_alike(cli, tmp_path):
+    names = [f"text-{number}" for number in range(1, 61)]
+    folder = write_book(tmp_path / "book", " ".join(names))
+    cli("ingest", folder, "--pace", "thorough")
+    before = cli.book()
+    for number in range(1, 9):
+        cli("exclude", before["id"], number)
+    for number, name in enumerate(names, 1):
+        (folder / f"{number}.jpg").unlink()
+        drawn(name).image.save(folder / f"leaf-{number}.jpg", quality=70)
+    cli("ingest", folder)
+    assert [page["id"] for page in cli.book()["pages"][:8]] == [page["id"] for page in before["pages"][:8]]
+
+
 def test_a_decision_never_passes_to_a_page_that_was_already_there(server, cli):
     server.images["copy"] = drawn("miniature").image
     cli("ingest", server.book("miniature copy"))
