@@ -1,16 +1,14 @@
 """Training SAM on cached encodings."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from random import Random
 
 import torch
 from torch import Tensor
 
 from saliency.gaze import metrics
 from saliency.gaze.sam import Sam
-from saliency.training.checkpoints import Schedule, fit
-from saliency.training.unet import same_shape_batches, stacked
+from saliency.training.unet import fit_by_shape, stacked
 from saliency.trunk import Encoding
 
 
@@ -27,15 +25,9 @@ def train_sam(
     counts = torch.stack([metrics.fixation_counts(points) for points in fixations])
     densities = metrics.blurred(counts)
 
-    def epoch_losses(random: Random) -> Iterator[Tensor]:
-        for batch in same_shape_batches(encodings, random):
-            maps = sam(stacked([encodings[position] for position in batch], device), (metrics.SIDE, metrics.SIDE))
-            yield metrics.sam_loss(maps, densities[batch].to(device), counts[batch].to(device))
+    def batch_loss(batch: list[int]) -> Tensor:
+        maps = sam(stacked([encodings[position] for position in batch], device), (metrics.SIDE, metrics.SIDE))
+        return metrics.sam_loss(maps, densities[batch].to(device), counts[batch].to(device))
 
     sam.to(memory_format=torch.channels_last)
-    fit(
-        sam,
-        epoch_losses,
-        Schedule(epochs, len(same_shape_batches(encodings, Random(seed))), 1.5e-3, seed, checkpoint),
-        report,
-    )
+    fit_by_shape(sam, encodings, batch_loss, 1.5e-3, epochs, seed, checkpoint, report)

@@ -1,8 +1,7 @@
 """Distillation: the light network learns the labels, and what the trunk and its U-Net make of the same pages."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from random import Random
 from typing import NamedTuple
 
 import torch
@@ -11,8 +10,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from saliency.light.network import LIGHT_PATCH, SKIM_PATCH, LightNetwork, LightSettings
-from saliency.training.checkpoints import Schedule, fit
-from saliency.training.unet import Example, loss_of, same_shape_batches, stacked
+from saliency.training.unet import Example, fit_by_shape, loss_of, stacked
 from saliency.trunk_file import trunk_file
 from saliency.unet import UNet
 
@@ -92,17 +90,15 @@ def distil(
     device = next(teacher.parameters()).device
     encodings = [lesson.example.encoding for lesson in lessons]
 
-    def epoch_losses(random: Random) -> Iterator[Tensor]:
-        for positions in same_shape_batches(encodings, random):
-            yield _loss(pupil, teacher, [lessons[position] for position in positions], device)
+    def batch_loss(positions: list[int]) -> Tensor:
+        return _loss(pupil, teacher, [lessons[position] for position in positions], device)
 
     # The finest stages cost the most to train, and edges and colours are the same everywhere.
     for stage in (pupil.encoder.conv_stem, pupil.encoder.bn1, pupil.encoder.blocks[:2]):
         stage.requires_grad_(False)
     for network in (pupil, teacher):
         network.to(device).to(memory_format=torch.channels_last)
-    steps = len(same_shape_batches(encodings, Random(seed)))
-    fit(pupil, epoch_losses, Schedule(epochs, steps, 1e-3, seed, checkpoint), report)
+    fit_by_shape(pupil, encodings, batch_loss, 1e-3, epochs, seed, checkpoint, report)
 
 
 def teach_skimming(
@@ -117,19 +113,17 @@ def teach_skimming(
     device = next(pupil.parameters()).device
     encodings = [lesson.example.encoding for lesson in lessons]
 
-    def epoch_losses(random: Random) -> Iterator[Tensor]:
-        for positions in same_shape_batches(encodings, random):
-            batch = [lessons[position] for position in positions]
-            with torch.no_grad():
-                pixels = _relit(_seen(torch.stack([lesson.pixels for lesson in batch]).to(device), _views(batch)))
-                taught = pupil.unet(pupil(pixels)).class_logits.softmax(1)
-                small = functional.interpolate(
-                    pixels, scale_factor=SKIM_PATCH / LIGHT_PATCH, mode="bicubic", antialias=True
-                )
-                levels = pupil.levels(small)
-            logits = pupil.skim_head(levels)
-            labels = torch.tensor([lesson.example.label for lesson in batch], device=device)
-            yield functional.cross_entropy(logits, labels) + functional.cross_entropy(logits, taught)
+    def batch_loss(positions: list[int]) -> Tensor:
+        batch = [lessons[position] for position in positions]
+        with torch.no_grad():
+            pixels = _relit(_seen(torch.stack([lesson.pixels for lesson in batch]).to(device), _views(batch)))
+            taught = pupil.unet(pupil(pixels)).class_logits.softmax(1)
+            small = functional.interpolate(
+                pixels, scale_factor=SKIM_PATCH / LIGHT_PATCH, mode="bicubic", antialias=True
+            )
+            levels = pupil.levels(small)
+        logits = pupil.skim_head(levels)
+        labels = torch.tensor([lesson.example.label for lesson in batch], device=device)
+        return functional.cross_entropy(logits, labels) + functional.cross_entropy(logits, taught)
 
-    steps = len(same_shape_batches(encodings, Random(seed)))
-    fit(pupil.eval().skim_head, epoch_losses, Schedule(epochs, steps, 2e-3, seed, checkpoint), report)
+    fit_by_shape(pupil.eval().skim_head, encodings, batch_loss, 2e-3, epochs, seed, checkpoint, report)

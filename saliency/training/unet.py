@@ -2,13 +2,13 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 from saliency.training.checkpoints import Schedule, fit
@@ -41,6 +41,21 @@ def same_shape_batches(encodings: Sequence[Encoding], random: Random) -> list[li
     return batches
 
 
+def fit_by_shape(
+    model: nn.Module,
+    encodings: Sequence[Encoding],
+    batch_loss: Callable[[list[int]], Tensor],
+    learning_rate: float,
+    epochs: int,
+    seed: int,
+    checkpoint: Path,
+    report: Callable[[str], None],
+) -> None:
+    """`batch_loss` is given positions in `encodings`."""
+    schedule = Schedule(epochs, len(same_shape_batches(encodings, Random(seed))), learning_rate, seed, checkpoint)
+    fit(model, lambda random: map(batch_loss, same_shape_batches(encodings, random)), schedule, report)
+
+
 def loss_of(prediction: Prediction, maps: Tensor, map_weights: Tensor, labels: Tensor) -> Tensor:
     """Per-pixel cross-entropy, with a Dice term so that a small picture counts as much as a large one."""
     entropy = functional.binary_cross_entropy_with_logits(prediction.map_logits, maps, reduction="none").mean((2, 3))
@@ -55,18 +70,15 @@ def train_unet(
     unet: UNet, examples: Sequence[Example], epochs: int, seed: int, checkpoint: Path, report: Callable[[str], None]
 ) -> None:
     device = next(unet.parameters()).device
-    encodings = [example.encoding for example in examples]
 
-    def epoch_losses(random: Random) -> Iterator[Tensor]:
-        for positions in same_shape_batches(encodings, random):
-            batch = [examples[position] for position in positions]
-            yield loss_of(
-                unet(stacked([example.encoding for example in batch], device)),
-                torch.stack([example.maps for example in batch]).to(device),
-                torch.stack([example.map_weights for example in batch]).to(device),
-                torch.tensor([example.label for example in batch], device=device),
-            )
+    def batch_loss(positions: list[int]) -> Tensor:
+        batch = [examples[position] for position in positions]
+        return loss_of(
+            unet(stacked([example.encoding for example in batch], device)),
+            torch.stack([example.maps for example in batch]).to(device),
+            torch.stack([example.map_weights for example in batch]).to(device),
+            torch.tensor([example.label for example in batch], device=device),
+        )
 
-    steps = len(same_shape_batches(encodings, Random(seed)))
     unet.to(memory_format=torch.channels_last)
-    fit(unet, epoch_losses, Schedule(epochs, steps, 2e-3, seed, checkpoint), report)
+    fit_by_shape(unet, [example.encoding for example in examples], batch_loss, 2e-3, epochs, seed, checkpoint, report)
