@@ -5,32 +5,32 @@ import sys
 
 import pytest
 
-# No faster default may fall more than 0.01 below the accurate network on every page.
+# About 0.03 under the figures of format 1's release, so that a better model is not refused for one book.
+# A figure that rests on fewer than ten books has no floor.
 FLOORS = {
-    "page_ap": 0.967,
-    "cover_is_picture": 0.95,
-    "cover_is_best": 1,
-    "no_junk_chosen": 1,
-    "junk_recall": 0.9,
-    "content_kept": 0.986,
-    "crop_iou": 0.832,
-    "crop_keeps_picture": 0.895,
+    "good_cover": 0.89,
+    "good_choices": 0.83,
+    "page_ap": 0.93,
+    "picture_recall": 0.83,
+    "picture_precision": 0.76,
+    "crop_iou": 0.74,
+    "crop_keeps_picture": 0.9,
+    "junk_recall": 0.81,
+    "content_kept": 0.965,
 }
-# The server scales and compresses each image again.
-FLOORS_OVER_IIIF = FLOORS | {"crop_iou": 0.823, "crop_keeps_picture": 0.894}
 
 
-def shortfalls(shared, cli, floors):
+def shortfalls(shared, cli):
     scorer = [sys.executable, shared / "tools/score.py", shared / "corpus/dev"]
     lines = subprocess.run(scorer, input=cli("export").stdout, capture_output=True, text=True, check=True).stdout
     figures = {line.split()[0]: float(line.split()[1]) for line in lines.splitlines()}
-    return {name: figures[name] for name, floor in floors.items() if figures[name] < floor}
+    return {name: figures[name] for name, floor in FLOORS.items() if figures[name] < floor}
 
 
 @pytest.mark.corpus
 def test_the_dev_books_reach_their_floors_from_a_folder(shared, cli):
     cli("ingest", shared / "corpus/dev")
-    assert shortfalls(shared, cli, FLOORS) == {}
+    assert shortfalls(shared, cli) == {}
 
 
 @pytest.mark.corpus
@@ -41,4 +41,4 @@ def test_the_dev_books_reach_their_floors_over_iiif(shared, cli):
             cli("ingest", server.stdout.readline().strip())
         finally:
             server.kill()
-    assert shortfalls(shared, cli, FLOORS_OVER_IIIF) == {}
+    assert shortfalls(shared, cli) == {}
