@@ -18,7 +18,9 @@ class Commands(click.Group):
         try:
             return super().invoke(context)
         except (FrontispieceError, ModelError) as error:
-            raise click.ClickException(str(error)) from error
+            from manuscripts.credentials import masked
+
+            raise click.ClickException(masked(str(error))) from error
         except BrokenPipeError:
             raise
         except OSError as error:

@@ -1,6 +1,7 @@
 """What `ingest` prints: a run's tally, or a dry run's forecast."""
 
 import sys
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -27,13 +28,13 @@ def run_and_report(job: Callable[["Watch"], "Tally"], queued: bool = False) -> N
     pages = f"{counted(tally.scored, 'page')} scored, {tally.unchanged:,} unchanged, {tally.failed_pages:,} failed"
     outcome = "queued for the workers; `frontispiece status` follows them" if queued else pages + no_image
     click.echo(f"{counted(tally.books, 'book')}: {outcome}.")
-    if tally.to_review:
+    for why, count in Counter(filter(None, tally.hidden_books.values())).items():
+        command = "`frontispiece review` lists the covers" if "reviewed" in why else "`frontispiece release` shows one"
+        click.echo(f"{counted(count, 'book')} {why}. {command}.")
+    if tally.withheld_pages:
         click.echo(
-            f"Hidden until reviewed: {counted(tally.to_review, 'book')}. `frontispiece review` lists the covers."
-        )
-    if tally.held_back:
-        click.echo(
-            f"Hidden until `frontispiece release`, as the source restricts access: {counted(tally.held_back, 'book')}."
+            f"{counted(tally.withheld_pages, 'page')} withheld, in case a hidden page is among them. "
+            "`frontispiece status` says why."
         )
     if tally.failed_sources:
         click.echo(f"{counted(tally.failed_sources, 'source')} could not be read.")
@@ -55,13 +56,12 @@ def print_forecast(workspace: Workspace, sources: tuple[str, ...], named_hosts: 
     from manuscripts.ingest.forecast import Forecast
     from manuscripts.locks import FileLocks
     from manuscripts.store.database.library import NoLibrary
-    from manuscripts.store.database.sqlite import CATALOGUE_FILE, LOCKS_FOLDER
+    from manuscripts.store.database.sqlite import LOCKS_FOLDER
     from manuscripts.text import counted
 
     library = None
-    if workspace.settings["catalogue_url"] or (workspace.folder / CATALOGUE_FILE).exists():
-        with suppress(NoLibrary):
-            library = workspace.library()
+    with suppress(NoLibrary):
+        library = workspace.library()
     locks = library.locks if library else FileLocks(workspace.folder / LOCKS_FOLDER)
     forecast = Forecast(workspace.client(notify, locks), library)
     forecast.make(sources, named_hosts)

@@ -10,7 +10,7 @@ from manuscripts.publish.thumbnails import thumbnail
 from manuscripts.selection.ranking import Ranked
 from manuscripts.store.database.library import Library
 from manuscripts.store.selections import page_crop
-from manuscripts.text import counted, page_name, without_markup
+from manuscripts.text import counted, without_markup
 
 MOST_BOOKS = 500
 SIDE = 180
@@ -19,7 +19,7 @@ SIDE = 180
 def write_sheet(library: Library, changed: list[Ranked], dry_run: bool, path: Path) -> None:
     """Books whose cover changes come first."""
     templates = Environment(loader=FileSystemLoader(Path(__file__).parents[1] / "templates"), autoescape=True)
-    templates.filters.update(counted=counted, page_name=page_name, plain_text=without_markup)
+    templates.filters.update(counted=counted, plain_text=without_markup)
     shown = sorted(changed, key=lambda ranked: ranked.before[:1] == ranked.after[:1])[:MOST_BOOKS]
     with library.reading() as connection:
 
@@ -27,7 +27,7 @@ def write_sheet(library: Library, changed: list[Ranked], dry_run: bool, path: Pa
             crop = page_crop(connection, page_id, box)
             if crop is None or crop.index is None:
                 return "", "A departed page"
-            return b64encode(thumbnail(connection, crop, SIDE)).decode(), page_name(crop.label, crop.index)
+            return b64encode(thumbnail(connection, crop, SIDE)).decode(), crop.name
 
         sheet = templates.get_template("rank_sheet.html").stream(
             changed=shown, total=len(changed), dry_run=dry_run, picture=picture

@@ -74,6 +74,12 @@ SETTINGS = (
 
 
 def load_settings(library: Path, options: Mapping[str, Any]) -> dict[str, Any]:
+    given = {name: value for name, value in options.items() if value is not None}
+    return {setting.name: setting.default for setting in SETTINGS} | configured_settings(library) | given
+
+
+def configured_settings(library: Path) -> dict[str, Any]:
+    """Those that the environment or the file gives."""
     path = library / SETTINGS_FILE
     try:
         saved = tomllib.loads(path.read_text("utf-8-sig")) if path.is_file() else {}
@@ -84,15 +90,11 @@ def load_settings(library: Path, options: Mapping[str, Any]) -> dict[str, Any]:
     values: dict[str, Any] = {"hosts": _hosts(saved.get("hosts", {}), path)}
     for setting in SETTINGS:
         name, variable = setting.name, f"FRONTISPIECE_{setting.name.upper()}"
-        if options.get(name) is not None:
-            values[name] = options[name]
-        elif os.environ.get(variable):
+        if os.environ.get(variable):
             values[name] = _checked(setting, os.environ[variable], variable)
         elif name in saved:
             value = _checked(setting, saved[name], f"{path}: {name}")
             values[name] = library / value if isinstance(value, Path) else value
-        else:
-            values[name] = setting.default
     return values
 
 

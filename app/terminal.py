@@ -14,10 +14,11 @@ LOG_EVERY_SECONDS = 10
 
 
 def notify(message: str) -> None:
+    from manuscripts.credentials import masked
     from manuscripts.text import storable
 
     # While a bar is showing, sys.stderr is Rich's stand-in, which prints above it.
-    sys.stderr.write(storable(message) + "\n")
+    sys.stderr.write(masked(storable(message)) + "\n")
 
 
 def emit(pieces: Iterable[str]) -> None:

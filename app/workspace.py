@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from app.settings import SETTINGS, load_settings
+from app.settings import SETTINGS, configured_settings, load_settings
+from saliency.errors import ModelError
 
 if TYPE_CHECKING:
     from manuscripts.analysis.model_files import ModelChoice
@@ -54,12 +55,31 @@ class Workspace:
 
         return self.context.with_resource(closing(Library(self.folder, create, self.settings["catalogue_url"])))
 
-    def model(self) -> "ModelChoice":
+    def model(self, **chosen: Any) -> "ModelChoice":
         from manuscripts.analysis.model_files import ModelChoice
 
+        settings = self.settings | chosen
         return ModelChoice(
-            *(self.settings[name] for name in ("model_dir", "trunk_dir", "device", "map", "pace", "precision"))
+            *(settings[name] for name in ("model_dir", "trunk_dir", "device", "map", "pace", "precision"))
         )
+
+    def model_of(self, library: "Library", afresh: bool = False) -> tuple["ModelChoice", bool]:
+        """The model that this library uses, and whether the command has chosen it explicitly."""
+        from manuscripts.store.staff.library_model import LibraryModel
+
+        with library.reading() as connection:
+            own = LibraryModel(connection, self.options, configured_settings(self.folder), afresh)
+        model = self.model(**own.settings)
+        try:
+            model.version()  # One that cannot be used must not be remembered.
+        except ModelError as error:
+            if own.is_explicit or not model.folder:
+                raise
+            advice = "Name another with --model-dir, or run `frontispiece rescore --default-model`."
+            raise ModelError(f"{error} That is this library's model. {advice}") from error
+        with library.writing() as connection:
+            own.remember(connection)
+        return model, own.is_explicit
 
     def client(self, notify: Callable[[str], None], locks: "Locks") -> "Client":
         """Closed when the command ends."""
@@ -79,6 +99,7 @@ class Workspace:
             settings["attempts"],
             settings["backoff"],
             settings["request_seconds"],
+            "allow_host" in self.context.params,
         )
         return Client(manners, locks, notify)
 

@@ -1,12 +1,29 @@
 """A book as its source describes it, whether that is a manifest or a folder."""
 
 import json
+import re
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from cropping.boxes import WHOLE, Box
+from manuscripts.rights import Terms, is_only_a_rights_link
 
 Size = tuple[int, int]
+
+LICENCE_LABEL = re.compile(
+    r"licen[cs]e|lizenz|licentie|licen[cz]i?a|droits|(access |usage )?rights( and use|/licen[cs]e)?|terms of use"
+    r"|(full )?conditions of use",
+    re.IGNORECASE,
+)
+
+
+class SizeLimits(NamedTuple):
+    """The most that an image service sends at once."""
+
+    width: int | None = None
+    height: int | None = None
+    area: int | None = None
 
 
 @dataclass(frozen=True)
@@ -39,6 +56,7 @@ class PageImage:
     rotation: int = 0
     placement: Box = WHOLE  # where on its canvas the page is painted
     needs_login: bool = False
+    private: bool = False  # its address holds a password or a key
 
     @property
     def address(self) -> str | None:
@@ -73,6 +91,7 @@ class PageDescription:
     canvas_id: str | None = None
     canvas_size: Size | None = None
     placeholder: bool = False  # the image only says that there is audio or video
+    terms: Terms = field(default_factory=Terms)  # what the canvas and its image state for themselves
 
     @property
     def main_image(self) -> PageImage | None:
@@ -93,6 +112,15 @@ class About:
     ranges: list[dict[str, Any]] = field(default_factory=list)  # label, depth, pages
     viewing_direction: str = "left-to-right"
 
+    @cached_property
+    def terms(self) -> Terms:
+        licences = [entry["value"] for entry in self.metadata if LICENCE_LABEL.fullmatch(entry["label"])]
+        return Terms(
+            self.rights,
+            tuple(dict.fromkeys(text for text in licences if not (self.rights and is_only_a_rights_link(text)))),
+            (self.required_statement["value"],) if self.required_statement else (),
+        )
+
 
 @dataclass(frozen=True)
 class BookDescription:
@@ -101,6 +129,8 @@ class BookDescription:
     about: About = field(default_factory=About)
     manifest_id: str | None = None
     access_controlled: bool = False
+    other_labels: tuple[str, ...] = ()  # these two are in every language given, for searching
+    other_texts: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -115,3 +145,4 @@ class CollectionDescription:
     label: str | None
     members: list[Member]
     next_page: str | None = None
+    is_pointer: bool = False  # no collection, but an annotation that names a manifest

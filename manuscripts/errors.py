@@ -1,5 +1,8 @@
 """Errors whose message is meant for the user."""
 
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 
 
@@ -9,6 +12,10 @@ class FrontispieceError(Exception):
 
 class StoreError(FrontispieceError):
     """The library cannot be opened, read or written."""
+
+
+class Cancelled(Exception):
+    """The run is being stopped; whatever was waiting gives up."""
 
 
 class Cause(StrEnum):
@@ -27,6 +34,7 @@ class Cause(StrEnum):
     TOO_LARGE = "over a limit"
     FORBIDDEN_ADDRESS = "address not allowed"
     UNREADABLE = "unreadable file"
+    UNEXPECTED = "unexpected error"
 
 
 class ReadError(FrontispieceError):
@@ -35,3 +43,15 @@ class ReadError(FrontispieceError):
     def __init__(self, cause: Cause, message: str) -> None:
         super().__init__(message)
         self.cause = cause
+
+
+@contextmanager
+def contained(*also_fatal: type[Exception]) -> Iterator[None]:
+    """Whatever one page or source makes a library raise fails that page or source, and not the run."""
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, (FrontispieceError, Cancelled, *also_fatal)):
+            raise
+        logging.getLogger(__name__).debug("An unexpected error", exc_info=True)
+        raise ReadError(Cause.UNEXPECTED, f"an unexpected {type(error).__name__}: {error}") from error

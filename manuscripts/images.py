@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import cast
 
 import numpy as np
-from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageCms, UnidentifiedImageError
 from PIL.Jpeg2KImagePlugin import Jpeg2KImageFile
 
 from cropping.boxes import WHOLE, Box
@@ -19,6 +19,15 @@ FORMATS = ["JPEG", "PNG", "TIFF", "JPEG2000", "WEBP", "GIF"]
 LARGE_PIXELS = 20_000_000
 WORKING_SIDE, WORKING_QUALITY = 512, 80
 SMALLEST_SIDE, DISPLAY_SIDE = 16, 1000
+ORIENTATIONS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 
 # Our own limit, checked before any pixel is decoded, stands in for Pillow's lower one.
 Image.MAX_IMAGE_PIXELS = None
@@ -43,15 +52,23 @@ def decode_with_size(source: Path | bytes, side: int, frame: int = 0) -> tuple[I
             with _one_master_at_a_time if width * height > LARGE_PIXELS else nullcontext():
                 level = _jpeg_2000_level(source, image.size, side) if image.format == "JPEG2000" else None
                 small = _reduced(level or image, side)
-            upright = ImageOps.exif_transpose(small)
+            upright = _upright(small)
             turned = upright.size != small.size
             return _in_srgb(upright), (height, width) if turned else (width, height)
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
         raise ReadError(Cause.UNREADABLE, f"the file cannot be opened: {error.strerror}") from error
     except UnidentifiedImageError as error:
         raise ReadError(Cause.NOT_IMAGE, "not a JPEG, PNG, TIFF, JPEG 2000, WebP or GIF image") from error
-    except (OSError, ValueError, SyntaxError, EOFError) as error:
-        raise ReadError(Cause.NOT_IMAGE, f"the image is damaged: {error}") from error
+    except ReadError:
+        raise
+    except Exception as error:  # Each of Pillow's decoders has errors of its own.
+        raise ReadError(Cause.NOT_IMAGE, f"the image is damaged: {str(error) or type(error).__name__}") from error
+
+
+def _upright(image: Image.Image) -> Image.Image:
+    """Pillow's `exif_transpose` also writes the EXIF anew, and fails on any odd value in it."""
+    turn = ORIENTATIONS.get(image.getexif().get(ExifTags.Base.Orientation, 1))
+    return image if turn is None else image.transpose(turn)
 
 
 def _open(source: Path | bytes) -> Image.Image:

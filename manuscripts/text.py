@@ -48,12 +48,16 @@ def safe_markup(markup: str) -> str:
     return nh3.clean(markup, tags=TAGS, attributes={"a": {"href"}}, url_schemes={"http", "https"}, url_relative="deny")
 
 
-def page_name(label: str | None, index: int) -> str:
-    """A label such as "f. 12r" speaks for itself; a bare number or a dash does not."""
+def page_name(label: str | None, index: int | None) -> str:
+    """A label such as "f. 12r" speaks for itself. The number in "Page 9" is always the one that commands take."""
     text = without_markup(label or "").strip(" -")
+    if index is None:
+        return f"the departed page {text!r}" if text else "a departed page"
     if not text or text.upper() == "NP":
         return f"Page {index + 1}"
-    return f"Page {text.lstrip('0') or 0}" if text.isdecimal() else text
+    if not (number := re.fullmatch(r"(?:page|p\.?)?\s*0*(\d+)", text, re.IGNORECASE)):
+        return text
+    return f"Page {index + 1}" + (f" (numbered {number[1]})" if number[1] != str(index + 1) else "")
 
 
 def counted(number: int, noun: str) -> str:

@@ -1,6 +1,8 @@
 """Where a network runs, at what precision, and on how many images at once."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import TypeVar
 
 import torch
@@ -9,6 +11,7 @@ from torch import Tensor
 
 from saliency.errors import ModelError
 from saliency.inputs import Scale, batches_by_shape
+from saliency.integers import integers_work
 
 Result = TypeVar("Result")
 
@@ -21,7 +24,7 @@ def choose_device(name: str = "auto") -> torch.device:
         name = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
     try:
         device = torch.device(name)
-        torch.ones(1, device=device).cpu()
+        run_on(device, lambda: torch.ones(1, device=device).cpu())
     except (RuntimeError, AssertionError, ImportError) as error:
         reason = str(error).partition("\n")[0]
         raise ModelError(f"The device {name!r} cannot be used ({reason}). Try --device cpu.") from error
@@ -32,8 +35,17 @@ def number_type(device: torch.device, precision: str) -> torch.dtype:
     """What the trunk computes in. For "auto", the quickest type that the hardware has."""
     if precision == "half" or (precision == "auto" and device.type == "cuda"):
         return torch.bfloat16 if device.type == "cpu" else torch.float16
-    has_integers = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability().startswith("AVX")
-    return torch.int8 if precision == "auto" and device.type == "cpu" and has_integers else torch.float32
+    return torch.int8 if precision == "auto" and device.type == "cpu" and integers_work() else torch.float32
+
+
+_accelerator_thread = ThreadPoolExecutor(1, "accelerator")
+
+
+def run_on(device: torch.device, work: Callable[[], Result]) -> Result:
+    """One thread does all that touches an accelerator: MPS can crash when several call it."""
+    if device.type == "cpu":
+        return work()
+    return _accelerator_thread.submit(torch.inference_mode(torch.is_inference_mode_enabled())(work)).result()
 
 
 class Batches:
@@ -48,7 +60,8 @@ class Batches:
         """A result for each image, in order."""
         results: dict[int, Result] = {}
         for positions, pixels in batches_by_shape(images, self.size, scale):
-            results.update(zip(positions, self._fitted(pixels, network), strict=True))
+            found = run_on(self.device, partial(self._fitted, pixels, network))
+            results.update(zip(positions, found, strict=True))
         return [results[position] for position in range(len(images))]
 
     def _fitted(self, pixels: Tensor, network: Callable[[Tensor], list[Result]]) -> list[Result]:

@@ -1,5 +1,7 @@
 """Linear layers in 8-bit integers, which an x86 processor multiplies about twice as fast as floats."""
 
+from functools import cache
+
 import torch
 from torch import Tensor, nn
 
@@ -39,3 +41,18 @@ def use_integers(network: nn.Module) -> None:
         for name, child in parent.named_children():
             if isinstance(child, nn.Linear):
                 setattr(parent, name, IntegerLinear(child))
+
+
+@cache
+def integers_work() -> bool:
+    """The operators are private to torch, and may change in any release. They are used only if they still add up."""
+    if not (torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability().startswith("AVX")):
+        return False
+    linear = nn.utils.skip_init(nn.Linear, 64, 16).requires_grad_(False)
+    linear.weight.copy_(torch.arange(16 * 64).view(16, 64).sin())
+    linear.bias.fill_(1)
+    tokens = torch.arange(4 * 64).view(4, 64).sin()
+    try:
+        return bool((IntegerLinear(linear)(tokens) - linear(tokens)).norm() < 0.05 * linear(tokens).norm())
+    except (AttributeError, RuntimeError, TypeError):
+        return False

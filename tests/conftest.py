@@ -19,6 +19,7 @@ from manuscripts.network.client import Client
 from manuscripts.network.manners import Manners
 from manuscripts.store.database.library import Library
 from tests.support.cli import Cli
+from tests.support.leaves import StandInModel
 from tests.support.server import Server
 from tests.support.site import Site
 
@@ -97,6 +98,20 @@ def site(library):
 @pytest.fixture
 def librarian(cli, library):
     """The site, signed in."""
+    cli.add_account()
+    return Site(library).sign_in()
+
+
+@pytest.fixture
+def stand_in(monkeypatch):
+    """Commands that run in this process analyse numbered leaves, without the model."""
+    monkeypatch.setattr("manuscripts.analysis.shared_model.SharedModel", StandInModel)
+
+
+@pytest.fixture
+def trusting(cli, library):
+    """The site, signed in, and allowed to reach the tests' servers."""
+    cli.settings('allow_hosts = ["127.0.0.1"]')
     cli.add_account()
     return Site(library).sign_in()
 

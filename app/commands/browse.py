@@ -65,6 +65,7 @@ def show(workspace: Workspace, name: str, every_page: bool, as_json: bool) -> No
     \b
     frontispiece show "MS 12" --pages
     """
+    from manuscripts.curation.notices import lapsed_cover, why_hidden, withheld_notices
     from manuscripts.publish.json_export import book_record
     from manuscripts.store.books import find_book, progress_of
     from manuscripts.text import without_markup
@@ -72,6 +73,10 @@ def show(workspace: Workspace, name: str, every_page: bool, as_json: bool) -> No
     with workspace.library().reading() as connection:
         book = find_book(connection, name)
         record, progress = book_record(connection, book), progress_of(connection, book.id)
+        why, notices = (
+            why_hidden(connection, book),
+            [*withheld_notices(connection, book), lapsed_cover(connection, book)],
+        )
     if as_json:
         return emit_json(record)
     credit = [book.about.required_statement] if book.about.required_statement else []
@@ -79,9 +84,10 @@ def show(workspace: Workspace, name: str, every_page: bool, as_json: bool) -> No
         ("Id", book.id),
         ("Record id", book.record_id),
         ("Shelfmark", book.shelfmark),
-        ("Source", book.source),
+        *(("Source", source) for source in dict.fromkeys([record["source"], *record["sources"]])),
         ("Pages", f"{progress.scored} of {progress.total} scored{'' if progress.complete else ' (partly scored)'}"),
-        ("Hidden", book.hidden and "yes; `frontispiece release` shows it"),
+        ("Hidden", why and f"the book is {why}; `frontispiece release` shows it"),
+        *(("Notice", notice) for notice in notices),
         ("Rights", book.about.rights),
         *((entry["label"], without_markup(entry["value"])) for entry in credit + book.about.metadata),
         *(("Decision waiting", f"its page {page['label']!r} has left the source") for page in record["departed_pages"]),
@@ -96,9 +102,8 @@ def show(workspace: Workspace, name: str, every_page: bool, as_json: bool) -> No
     rows = []
     for page in pages if every_page else [pages[index] for index in chosen] + noted:
         place = chosen.index(page["index"]) + 1 if page["index"] in chosen else None
-        notes = [flag for flag in ("pinned", "excluded", "hidden", "redrawn") if page[flag]] + [
-            page["failure"] and page["failure"]["message"]
-        ]
+        flags = "pinned", "excluded", "withheld" if page["withheld"] else "hidden", "redrawn"
+        notes = [flag for flag in flags if page[flag]] + [page["failure"] and page["failure"]["message"]]
         score = None if page["score"] is None else f"{page['score']:.3f}"
         row = page["index"] + 1, page["label"], "cover" if place == 1 else place, page["kind"] or page["status"], score
         rows.append((*row, "; ".join(filter(None, notes))))

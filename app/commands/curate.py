@@ -1,8 +1,7 @@
 """The curator's decisions."""
 
 import getpass
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import click
@@ -10,7 +9,7 @@ import click
 from app.workspace import Workspace, with_workspace
 
 if TYPE_CHECKING:
-    from manuscripts.selection.curation import Curation
+    from manuscripts.curation.curating import Curation
 
 book_argument = click.argument("name", metavar="BOOK")
 
@@ -22,22 +21,16 @@ def curator() -> str:
         return "command line"
 
 
-@contextmanager
-def deciding(workspace: Workspace, name: str) -> Iterator["Curation"]:
-    """A transaction on the named book; afterwards, say how the book stands."""
-    from manuscripts.selection.curation import Curation
-    from manuscripts.store.books import find_book
-    from manuscripts.store.selections import chosen_pages
-    from manuscripts.store.staff.decisions import log
+def decide(workspace: Workspace, name: str, work: Callable[["Curation"], None]) -> None:
+    """Take a decision on the named book, and say how it then stands."""
+    from manuscripts.curation import transactions
 
-    with workspace.library().writing() as connection:
-        book = find_book(connection, name)
-        yield Curation(connection, book, curator())
-        book, chosen = find_book(connection, book.id), chosen_pages(connection, [book.id])[book.id]
-        [decision] = log(connection, book.id, limit=1)
-    cover = f"the cover is page {chosen[0].index + 1}" if chosen else "there is no cover"
-    click.echo(f"Decision {decision.id}: {decision.description}.")
-    click.echo(f"{book.label}: {'hidden' if book.hidden else 'public'}; {cover}.")
+    report = transactions.decide(workspace.library(), name, curator(), work)
+    for decision in report.decisions:
+        click.echo(f"Decision {decision.id}: {decision.description}.")
+    if not report.changed:
+        click.echo("That was already so, and nothing was recorded.")
+    click.echo(f"{report.book_label}: {report.standing}")
 
 
 @click.command()
@@ -45,13 +38,12 @@ def deciding(workspace: Workspace, name: str) -> Iterator["Curation"]:
 @click.argument("page")
 @with_workspace()
 def pin(workspace: Workspace, name: str, page: str) -> None:
-    """Make a page the cover. PAGE is its number from 1, or its label.
+    """Make a page the cover, and publish the book if it was held for review. PAGE is its number from 1, or its label.
 
     \b
     frontispiece pin "MS 12" 41
     """
-    with deciding(workspace, name) as curation:
-        curation.pin(curation.find_page(page))
+    decide(workspace, name, lambda curation: curation.pin(curation.find_page(page)))
 
 
 @click.command()
@@ -63,8 +55,7 @@ def unpin(workspace: Workspace, name: str) -> None:
     \b
     frontispiece unpin "MS 12"
     """
-    with deciding(workspace, name) as curation:
-        curation.unpin()
+    decide(workspace, name, lambda curation: curation.unpin())
 
 
 @click.command()
@@ -80,8 +71,7 @@ def reorder(workspace: Workspace, name: str, pages: tuple[str, ...], reset: bool
     """
     if reset == bool(pages):
         raise click.UsageError("Give either the pages in their order, or --reset.")
-    with deciding(workspace, name) as curation:
-        curation.reorder([curation.find_page(page) for page in pages])
+    decide(workspace, name, lambda curation: curation.reorder([curation.find_page(page) for page in pages]))
 
 
 @click.command()
@@ -94,8 +84,7 @@ def exclude(workspace: Workspace, name: str, page: str) -> None:
     \b
     frontispiece exclude "MS 12" 7v
     """
-    with deciding(workspace, name) as curation:
-        curation.exclude(curation.find_page(page))
+    decide(workspace, name, lambda curation: curation.exclude(curation.find_page(page)))
 
 
 @click.command()
@@ -108,8 +97,7 @@ def include(workspace: Workspace, name: str, page: str) -> None:
     \b
     frontispiece include "MS 12" 7v
     """
-    with deciding(workspace, name) as curation:
-        curation.include(curation.find_page(page))
+    decide(workspace, name, lambda curation: curation.include(curation.find_page(page)))
 
 
 @click.command()
@@ -122,19 +110,23 @@ def hide(workspace: Workspace, name: str, page: str | None) -> None:
     \b
     frontispiece hide "MS 12" 7v
     """
-    with deciding(workspace, name) as curation:
-        curation.hide(None if page is None else curation.find_page(page))
+    decide(workspace, name, lambda curation: curation.hide(None if page is None else curation.find_page(page)))
 
 
 @click.command()
 @book_argument
 @click.argument("page", required=False)
+@click.option("--withheld", is_flag=True, help="Show the pages that are withheld in case one is a hidden page.")
 @with_workspace()
-def release(workspace: Workspace, name: str, page: str | None) -> None:
-    """Show a hidden page, or a book that is hidden, restricted by its source or held for review.
+def release(workspace: Workspace, name: str, page: str | None, withheld: bool) -> None:
+    """Show a hidden or withheld page, or a book that is hidden, restricted by its source or held for review.
 
     \b
     frontispiece release "MS 12"
     """
-    with deciding(workspace, name) as curation:
-        curation.release(None if page is None else curation.find_page(page))
+    if withheld and page:
+        raise click.UsageError("Give either a page or --withheld.")
+    if withheld:
+        decide(workspace, name, lambda curation: curation.release_withheld())
+    else:
+        decide(workspace, name, lambda curation: curation.release(None if page is None else curation.find_page(page)))

@@ -15,15 +15,20 @@ if TYPE_CHECKING:
     from manuscripts.ingest.pipeline import Pipeline
 
 
-def open_pipeline(workspace: Workspace, create: bool = False) -> "Pipeline":
+def open_pipeline(
+    workspace: Workspace, create: bool = False, rescoring: bool = False, afresh: bool = False
+) -> "Pipeline":
     from manuscripts.analysis.shared_model import SharedModel
     from manuscripts.ingest.page_fetcher import PageFetcher
     from manuscripts.ingest.pipeline import Pipeline
 
-    model = workspace.model()
-    model.fetch_trunk()
+    if create:  # A model that cannot be used leaves no new library behind.
+        workspace.model().fetch_trunk()
     library = workspace.library(create)
-    return Pipeline(library, PageFetcher(workspace.client(notify, library.locks)), SharedModel(model))
+    model, is_explicit = workspace.model_of(library, afresh)
+    model.fetch_trunk()
+    fetcher = PageFetcher(workspace.client(notify, library.locks))
+    return Pipeline(library, fetcher, SharedModel(model), replace_others=rescoring or is_explicit)
 
 
 def hand_to_workers(workspace: Workspace, sources: tuple[str, ...], named_hosts: frozenset[str]) -> None:
@@ -88,9 +93,10 @@ def retry(workspace: Workspace, names: tuple[str, ...], allow_host: tuple[str, .
 
 @click.command()
 @click.argument("names", metavar="[BOOK]...", nargs=-1)
+@click.option("--default-model", is_flag=True, help="Forget the model that was chosen for this library.")
 @with_workspace(*SCORING_SETTINGS)
-def rescore(workspace: Workspace, names: tuple[str, ...]) -> None:
-    """Score again, from stored images, the pages that another model scored.
+def rescore(workspace: Workspace, names: tuple[str, ...], default_model: bool) -> None:
+    """Score again, from stored images, the pages that another model scored. The library keeps the model that you name.
 
     \b
     frontispiece rescore --model-dir runs/ours
@@ -99,7 +105,7 @@ def rescore(workspace: Workspace, names: tuple[str, ...]) -> None:
     from manuscripts.store.books import find_book
     from manuscripts.store.shelf.listing import book_ids
 
-    pipeline = open_pipeline(workspace)
+    pipeline = open_pipeline(workspace, rescoring=True, afresh=default_model)
     with pipeline.library.reading() as connection:
         ids = [find_book(connection, name).id for name in names] or book_ids(connection)
     run_and_report(lambda watch: runs.rescore(pipeline, ids, watch))

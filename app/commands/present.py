@@ -2,7 +2,7 @@
 
 import click
 
-from app.commands.curate import book_argument, deciding
+from app.commands.curate import book_argument, decide
 from app.workspace import Workspace, with_workspace
 from cropping.boxes import Box
 
@@ -25,8 +25,7 @@ def redraw(workspace: Workspace, name: str, page: str, edges: tuple[str, ...], r
         box = None
     if reset == bool(edges) or (edges and not box):
         raise click.UsageError("Give either four fractions, such as 0.1,0.08,0.9,0.55, or --reset.")
-    with deciding(workspace, name) as curation:
-        curation.redraw(curation.find_page(page), box)
+    decide(workspace, name, lambda curation: curation.redraw(curation.find_page(page), box))
 
 
 @click.command()
@@ -39,8 +38,7 @@ def uncrop(workspace: Workspace, name: str, reset: bool) -> None:
     \b
     frontispiece uncrop "MS 12"
     """
-    with deciding(workspace, name) as curation:
-        curation.uncrop(not reset)
+    decide(workspace, name, lambda curation: curation.uncrop(not reset))
 
 
 @click.command("alt-text")
@@ -54,5 +52,4 @@ def alt_text(workspace: Workspace, name: str, page: str, text: str) -> None:
     \b
     frontispiece alt-text "MS 12" 41 "Saint George, on a white horse, spears a dragon"
     """
-    with deciding(workspace, name) as curation:
-        curation.describe(curation.find_page(page), text)
+    decide(workspace, name, lambda curation: curation.describe(curation.find_page(page), text))

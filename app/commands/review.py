@@ -35,6 +35,7 @@ def log(workspace: Workspace, name: str | None, as_json: bool) -> None:
             "undone_when": entry.undone_at and timestamp(entry.undone_at),
             "undone_by": entry.undone_by,
         }
+        | ({"context": entry.context} if as_json else {})
         for entry in entries
     ]
     print_rows(rows, as_json, "No decisions yet.")
@@ -49,11 +50,13 @@ def undo(workspace: Workspace, number: int) -> None:
     \b
     frontispiece undo 17
     """
-    from manuscripts.selection import curation
+    from manuscripts.curation import transactions
 
-    with workspace.library().writing() as connection:
-        decision = curation.undo(connection, number, curator())
-    click.echo(f"Undone. {decision.description}: {decision.book_label}")
+    report = transactions.undo(workspace.library(), [number], curator())
+    click.echo(f"Undone. {report.decisions[0].description}.")
+    if not report.changed:
+        click.echo("That changes nothing, because of the other decisions on this book.")
+    click.echo(f"{report.book_label}: {report.standing}")
 
 
 @click.command()
@@ -65,6 +68,7 @@ def review(workspace: Workspace, as_json: bool) -> None:
     \b
     frontispiece review
     """
+    from manuscripts.curation.notices import lapsed_cover
     from manuscripts.store.books import each_book
     from manuscripts.store.selections import chosen_pages
     from manuscripts.store.shelf.listing import BookFilter, book_ids
@@ -77,6 +81,7 @@ def review(workspace: Workspace, as_json: bool) -> None:
                 "cover": cover.index + 1,
                 "kind": book.cover_kind,
                 "label": book.label,
+                "notice": lapsed_cover(connection, book),
             }
             for book in each_book(connection, book_ids(connection, BookFilter(state="unreviewed"), "doubt"))
             for cover in chosen_pages(connection, [book.id])[book.id][:1]

@@ -2,18 +2,35 @@
 
 import logging
 import os
+import shlex
 import signal
 import subprocess
 import sys
 import threading
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from app.terminal import notify
 from app.workspace import NETWORK_SETTINGS, SCORING_SETTINGS, Workspace, with_workspace
 
+if TYPE_CHECKING:
+    from manuscripts.store.database.library import Library
+
 RESTART_SECONDS = 10
+
+
+def served_library(workspace: Workspace) -> "Library":
+    """An empty folder may be an unmounted disk. An empty database cannot, and its workers may start first."""
+    return workspace.library(create=bool(workspace.settings["catalogue_url"]))
+
+
+def add_account_command(folder: Path) -> str:
+    """One that works from any folder, and without the virtual environment on the PATH."""
+    script = Path(sys.executable).with_name("frontispiece")
+    program = [str(script)] if script.exists() else [sys.executable, "-m", "app"]
+    return shlex.join([*program, "add-account", "NAME", "--library", str(folder.resolve())])
 
 
 def keep_a_worker(folder: Path, stop: threading.Event) -> None:
@@ -41,9 +58,11 @@ def serve(workspace: Workspace, host: str, port: int, no_worker: bool) -> None:
     from waitress.server import create_server
 
     from app.web import create_app
-    from app.web.staff import LARGEST_REQUEST
+    from app.web.staff.unsent_forms import LARGEST_REQUEST
+    from manuscripts.store.staff.accounts import list_accounts
 
-    site, proxy = create_app(workspace.library(create=True), workspace.settings), workspace.settings["trusted_proxy"]
+    library = served_library(workspace)
+    site, proxy = create_app(library, workspace.settings), workspace.settings["trusted_proxy"]
     options = {"trusted_proxy": proxy, "trusted_proxy_headers": "x-forwarded-for"} if proxy else {}
     try:
         server = create_server(
@@ -69,6 +88,9 @@ def serve(workspace: Workspace, host: str, port: int, no_worker: bool) -> None:
     click.echo(
         f"Serving {workspace.folder} at http://{shown_host}:{getattr(server, 'effective_port', port)}/ (Ctrl-C stops)"
     )
+    with library.reading() as connection:
+        if not list_accounts(connection):
+            notify(f"To let a librarian sign in, run: {add_account_command(workspace.folder)}")
     try:
         server.run()
     finally:
@@ -87,8 +109,8 @@ def worker(workspace: Workspace, with_parent: bool) -> None:
     from manuscripts.analysis.shared_model import SharedModel
     from manuscripts.jobs.worker import Worker
 
-    library, queue_url = workspace.library(create=True), workspace.settings["queue_url"]
-    model = SharedModel(workspace.model())
+    library, queue_url = served_library(workspace), workspace.settings["queue_url"]
+    model = SharedModel(workspace.model_of(library)[0])
     Worker(library, queue_url, model, lambda: workspace.new_client(notify, library.locks)).start()
     # Every finished page is stored and another worker takes up the rest, so there is nothing to wait for.
     for name in (signal.SIGINT, signal.SIGTERM):

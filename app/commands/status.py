@@ -24,7 +24,7 @@ def inspect(workspace: Workspace, source: str, as_json: bool) -> None:
     \b
     frontispiece inspect manifest.json --json
     """
-    from manuscripts.errors import ReadError
+    from manuscripts.errors import FrontispieceError, ReadError
     from manuscripts.locks import FileLocks
     from manuscripts.publish.inspection import inspect_source
     from manuscripts.sources.reader import SourceReader
@@ -34,7 +34,7 @@ def inspect(workspace: Workspace, source: str, as_json: bool) -> None:
         try:
             found = inspect_source(SourceReader(workspace.client(notify, FileLocks(Path(locks)))), source)
         except ReadError as error:
-            raise click.ClickException(storable(f"{source}: {error}")) from error
+            raise FrontispieceError(storable(f"{source}: {error}")) from error
     if as_json:
         emit_json(found)
     elif found["type"] == "image":
@@ -68,10 +68,11 @@ def status(workspace: Workspace, show_all: bool, as_json: bool, forget_sources: 
     \b
     frontispiece status
     """
+    from manuscripts.curation.notices import books_withholding
     from manuscripts.store.books import progress_of
     from manuscripts.store.display_crops import missing_crops
     from manuscripts.store.failures import forget_source_failures, list_failures
-    from manuscripts.store.shelf.listing import count_books
+    from manuscripts.store.shelf.listing import BookFilter, count_books
     from manuscripts.store.staff.jobs import count_unfinished
     from manuscripts.text import counted
 
@@ -82,27 +83,37 @@ def status(workspace: Workspace, show_all: bool, as_json: bool, forget_sources: 
     with library.reading() as connection:
         books, pages, failures = count_books(connection), progress_of(connection), list_failures(connection)
         crops, queued = len(missing_crops(connection)), count_unfinished(connection)
+        withholding, unchecked = books_withholding(connection), count_books(connection, BookFilter(state="unchecked"))
     if as_json:
         counts = {"books": books, "pages": asdict(pages), "awaiting_display_crop": crops, "queued_jobs": queued}
-        return emit_json(counts | {"failures": [asdict(failure) for failure in failures]})
+        withheld = [{"book_id": book.id, "reasons": reasons} for book, reasons in withholding]
+        return emit_json(counts | {"withheld": withheld, "failures": [asdict(failure) for failure in failures]})
     click.echo(
         f"{counted(books, 'book')}, {counted(pages.total, 'page')}: {pages.scored:,} scored, "
         f"{pages.pending:,} pending, {pages.failed:,} failed, {pages.no_image:,} without an image."
     )
     if crops:
         click.echo(f"Still to fetch at display size: {counted(crops, 'crop')}.")
+    if unchecked:
+        click.echo(f"Still to be checked against their sources: {counted(unchecked, 'book')}.")
     if queued:
         click.echo(f"Waiting for a worker, or with one: {counted(queued, 'job')}.")
+    if withholding:
+        click.echo(f"\nWithheld from patrons, in {counted(len(withholding), 'book')}:")
+        for book, reasons in withholding:
+            click.echo(f"  book {book.id} ({book.label}): {' '.join(reasons)}")
+        click.echo("Hide any page that should stay hidden; then `frontispiece release BOOK --withheld` shows the rest.")
     by_cause = defaultdict(list)
     for failure in failures:
         by_cause[failure.cause].append(failure)
     for cause, group in sorted(by_cause.items(), key=lambda entry: -len(entry[1])):
         click.echo(f"\n{cause}: {len(group):,}")
         for one in group if show_all else group[:EXAMPLES_PER_CAUSE]:
-            page = f"{'crop of ' if one.what == 'crop' else ''}page {(one.index or 0) + 1} ({one.label or 'no label'})"
-            click.echo(f"  {one.source if one.what == 'source' else f'book {one.book_id}, {page}'}: {one.message}")
+            click.echo(
+                f"  {one.source if one.what == 'source' else f'book {one.book_id}, {one.subject}'}: {one.message}"
+            )
         if not show_all and len(group) > EXAMPLES_PER_CAUSE:
             click.echo(f"  and {len(group) - EXAMPLES_PER_CAUSE:,} more; --all lists them")
-    if failures or ((pages.pending or crops) and not queued):
+    if failures or ((pages.pending or crops or unchecked) and not queued):
         click.echo("\n`frontispiece retry` takes these up again.")
     return None

@@ -1,5 +1,7 @@
 // A page: deep zoom, and turning by the arrow keys.
 
+const SERVICE_PATIENCE = 4000; // milliseconds
+
 const frame = document.querySelector(".viewer");
 const viewer = frame && zoomViewer(frame);
 
@@ -26,6 +28,8 @@ function zoomViewer(frame) {
   function fallBack() {
     if (source === "service" && !frame.classList.contains("drawn")) show("stored");
   }
+  setTimeout(fallBack, SERVICE_PATIENCE);
+  viewer.addHandler("zoom", () => frame.classList.toggle("zoomed", viewer.viewport.getZoom() > viewer.viewport.getHomeZoom() * 1.05));
   viewer.addHandler("open-failed", fallBack);
   viewer.addHandler("tile-load-failed", fallBack);
   viewer.addHandler("tile-drawn", () => frame.classList.add("drawn"));
@@ -63,7 +67,7 @@ function regionOf(region, { x: width, y: height }) {
 }
 
 function zoomedIn() {
-  return viewer.viewport.getZoom() > viewer.viewport.getHomeZoom() * 1.05;
+  return frame.classList.contains("zoomed");
 }
 
 document.addEventListener(

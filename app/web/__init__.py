@@ -1,7 +1,6 @@
 """The web site."""
 
 from collections.abc import Mapping
-from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +15,7 @@ from app.web.staff import sign_in
 from app.workspace import hostnames
 from manuscripts.jobs.queue import Queue
 from manuscripts.jobs.submissions import Submissions
+from manuscripts.publish.links import public_about
 from manuscripts.store.database.library import Library
 
 PACKAGE = Path(__file__).parent.parent
@@ -31,7 +31,7 @@ def create_app(library: Library, settings: Mapping[str, Any]) -> Flask:
         SESSION_COOKIE_NAME=f"frontispiece-{library.id}",
         SESSION_COOKIE_SAMESITE="Lax",
         SESSION_COOKIE_SECURE=bool(base_url and base_url.startswith("https:")),
-        PERMANENT_SESSION_LIFETIME=timedelta(hours=12),
+        TRUSTED_PROXY=settings["trusted_proxy"],
         WTF_CSRF_TIME_LIMIT=None,
         MAX_CONTENT_LENGTH=FORM_BYTES,
         MAX_FORM_MEMORY_SIZE=FORM_BYTES,
@@ -45,12 +45,12 @@ def create_app(library: Library, settings: Mapping[str, Any]) -> Flask:
     )
     site.url_map.converters["int"] = NumberConverter
     site.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    site.jinja_env.globals.update(site_title=settings["site_title"], this_url=this_url)
+    site.jinja_env.globals.update(site_title=settings["site_title"], this_url=this_url, public_about=public_about)
     site.jinja_env.filters.update(markup.FILTERS)
 
     sign_in.logins.init_app(site)
     site.before_request(staff.guard)  # first: the CSRF check reads the form, and the guard says how large it may be
-    CSRFProtect(site)
+    CSRFProtect(site).exempt(sign_in.keep_form)
     site.after_request(add_headers)
     for module in (shelf, books, pages, wall, images, feeds, sign_in, staff, errors):
         site.register_blueprint(module.blueprint)

@@ -1,16 +1,18 @@
 """Error pages, each of which says what to do next."""
 
-from flask import Blueprint, Response, current_app, jsonify, make_response, request
-from flask_wtf.csrf import CSRFError
-from werkzeug.exceptions import HTTPException, ServiceUnavailable
+from urllib.parse import quote
 
+from flask import Blueprint, Response, current_app, jsonify, make_response, redirect, request
+from flask_wtf.csrf import CSRFError
+from werkzeug.exceptions import HTTPException, NotFound, ServiceUnavailable
+
+from app.web.staff.unsent_forms import offer_again, packed_form
 from manuscripts import limits
 from manuscripts.errors import StoreError
 
 blueprint = Blueprint("errors", __name__)
 
 EXPLANATIONS = {
-    404: "There is nothing at this address. The book may have been withdrawn.",
     405: "This address cannot be used in that way.",
     413: f"That is too much to send. A manifest may take {limits.DOCUMENT_BYTES // 10**6} MB, and a form's text 1 MB.",
     500: "Something went wrong on our side. Please try again; if it goes on, tell the library.",
@@ -18,11 +20,30 @@ EXPLANATIONS = {
 }
 
 
+def _without_closing_slash() -> str | None:
+    path = request.path.rstrip("/")
+    if not current_app.url_map.bind("").test(path) or path.startswith("//"):
+        return None
+    return (
+        request.script_root
+        + quote(path)
+        + (f"?{request.query_string.decode('latin-1')}" if request.query_string else "")
+    )
+
+
 @blueprint.app_errorhandler(HTTPException)
 def explain(error: HTTPException) -> Response:
     status = error.code or 500
     message = EXPLANATIONS.get(status, error.description)
+    if status == 404 and request.url_rule is None and (address := _without_closing_slash()):
+        return make_response(redirect(address, 308))
+    if message == NotFound.description:
+        message = "There is nothing at this address." + " The book may have been withdrawn." * (
+            "book_id" in (request.view_args or {})
+        )
     if isinstance(error, CSRFError):
+        if "staff" in request.blueprints and request.headers.get("Sec-Fetch-Site") in (None, "same-origin"):
+            return make_response(offer_again(request.path, packed_form()), status)  # It is from an earlier session.
         message = "The form has expired, and nothing was changed. Go back, reload the page and send it again."
     if request.path.startswith("/api/") or request.path.endswith(".json"):
         return make_response(jsonify(error=message), status, {"Access-Control-Allow-Origin": "*"})

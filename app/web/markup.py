@@ -6,7 +6,9 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
+from manuscripts.credentials import masked
 from manuscripts.publish.links import holders_manifest, public_url, timestamp
+from manuscripts.rights import rights_name
 from manuscripts.text import counted, is_markup, page_name, safe_markup, without_markup
 
 
@@ -28,6 +30,8 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "public_url": public_url,
     "holders_manifest": holders_manifest,
     "page_name": page_name,
+    "rights_name": rights_name,
+    "masked": masked,
     "counted": counted,
     "time": time_element,
 }

@@ -11,11 +11,12 @@ from manuscripts.store.books import get_books
 from manuscripts.store.records import Book, PageCrop
 from manuscripts.store.selections import chosen_pages
 from manuscripts.store.shelf.listing import BookFilter, some_books
+from manuscripts.text import counted
 
 
 def _page_number() -> int:
     number = number_argument("page")
-    return 1 if number is None else number or abort(404)
+    return 1 if number is None else number or abort(404, "The pages of a list count from 1.")
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,9 @@ class Pager:
     @staticmethod
     def requested(total: int, size: int) -> "Pager":
         pager = Pager(_page_number(), size, total)
-        return pager if pager.number <= pager.last else abort(404)
+        if pager.number > pager.last:
+            abort(404, f"This list has only {counted(pager.last, 'page')}.")
+        return pager
 
     @property
     def last(self) -> int:

@@ -12,7 +12,7 @@ from manuscripts.analysis.describing import AnalysedPage, Describer, Reading, se
 from manuscripts.analysis.model_files import ModelChoice
 from manuscripts.analysis.second_look import confirms_junk, is_plain_text, needs_second_look
 from manuscripts.kinds import Kind
-from saliency.devices import Batches, choose_device, number_type
+from saliency.devices import Batches, choose_device, number_type, run_on
 from saliency.gaze.sam import Sam, SamSettings
 from saliency.inputs import FULL, GLANCE, Scale
 from saliency.light.network import LIGHT_PATCH, SKIM_PATCH, LightNetwork, LightSettings
@@ -40,6 +40,11 @@ class Analyser:
     def __init__(self, model: ModelChoice) -> None:
         self.pace, self.device = model.possible_pace, choose_device(model.device)
         self.batches, self.skim_batches = Batches(self.device), Batches(self.device, SKIM_BATCH)
+        run_on(self.device, lambda: self._load_networks(model))
+        self.cropper = load_network(model.cropper, Cropper, CropperSettings)
+        self.describer = Describer(model.version(), None if self.sam else self.cropper)
+
+    def _load_networks(self, model: ModelChoice) -> None:
         numbers = number_type(self.device, model.precision)
         self.unet = load_network(model.unet, UNet, UNetSettings).to(self.device)
         self.sam = load_network(model.sam, Sam, SamSettings).to(self.device) if model.map == "sam" else None
@@ -48,8 +53,6 @@ class Analyser:
         self.light = None
         if self.pace != "thorough":
             self.light = load_network(model.light, LightNetwork, LightSettings).for_inference().to(self.device)
-        self.cropper = load_network(model.cropper, Cropper, CropperSettings)
-        self.describer = Describer(model.version(), None if self.sam else self.cropper)
 
     @torch.inference_mode()
     def analyse(self, images: Sequence[Image.Image], from_hosts: Collection[int] = ()) -> list[AnalysedPage]:

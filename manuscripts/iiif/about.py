@@ -1,25 +1,24 @@
 """A manifest's descriptive fields."""
 
-import re
 from typing import Any
 
 from manuscripts.descriptions import About, PageDescription
+from manuscripts.iiif.terms import read_terms
 from manuscripts.iiif.values import (
     Node,
-    as_lines,
     best_text,
     first_node,
     first_text,
     id_of,
     listed,
     nodes,
-    strings,
+    tagged_texts,
     type_of,
     web_link,
+    words,
 )
-from manuscripts.text import storable
 
-RIGHTS_URI = re.compile(r"https?://((?:www\.)?(?:creativecommons|rightsstatements)\.org/\S+)")
+DIRECTIONS = ("left-to-right", "right-to-left", "top-to-bottom", "bottom-to-top")
 
 
 def read_about(manifest: Node, sequence: Node, pages: list[PageDescription]) -> About:
@@ -28,20 +27,13 @@ def read_about(manifest: Node, sequence: Node, pages: list[PageDescription]) -> 
         for entry in nodes(manifest.get("metadata"))
         if (value := best_text(entry.get("value")))
     ]
-    # Libraries put any link, and even prose, where a rights URI belongs.
-    licences = [
-        text
-        for entry in listed(manifest.get("rights") or manifest.get("license"))
-        if (text := id_of(entry) or best_text(entry))
-    ]
-    rights = next((f"http://{match[1]}" for text in licences if (match := RIGHTS_URI.fullmatch(text))), None)
-    metadata += [{"label": "Licence", "value": text} for text in licences if not RIGHTS_URI.fullmatch(text)]
-    directions = strings(sequence.get("viewingDirection")) + strings(manifest.get("viewingDirection"))
+    terms, heading = read_terms(manifest), best_text(first_node(manifest.get("requiredStatement")).get("label"))
+    directions = words(sequence.get("viewingDirection")) + words(manifest.get("viewingDirection"))
     return About(
         summary=best_text(manifest.get("summary") or manifest.get("description")),
-        metadata=metadata,
-        required_statement=_required_statement(manifest),
-        rights=rights,
+        metadata=metadata + [{"label": "Licence", "value": text} for text in terms.licences],
+        required_statement={"label": heading or "Attribution", "value": terms.credits[0]} if terms.credits else None,
+        rights=terms.rights,
         providers=_providers(manifest),
         homepages=[
             {"label": best_text(first_node(entry).get("label")), "url": url}
@@ -49,15 +41,17 @@ def read_about(manifest: Node, sequence: Node, pages: list[PageDescription]) -> 
             if (url := web_link(entry))
         ],
         ranges=_ranges(nodes(manifest.get("structures")), pages),
-        viewing_direction=storable(next(filter(None, directions), "left-to-right")),
+        viewing_direction=next((one for one in directions if one in DIRECTIONS), DIRECTIONS[0]),
     )
 
 
-def _required_statement(manifest: Node) -> dict[str, str] | None:
-    stated = listed(manifest.get("requiredStatement"))
-    values = [best_text(entry.get("value") if isinstance(entry, dict) else entry) for entry in stated]
-    value = as_lines([value for value in values if value]) or best_text(manifest.get("attribution"))
-    return {"label": best_text(first_node(stated).get("label")) or "Attribution", "value": value} if value else None
+def texts_in_every_language(manifest: Node) -> tuple[str, ...]:
+    described = [manifest.get(name) for name in ("summary", "description", "attribution")]
+    described += [
+        entry.get("value") for name in ("metadata", "requiredStatement") for entry in nodes(manifest.get(name))
+    ]
+    described += [agent.get("label") for agent in nodes(manifest.get("provider"))]
+    return tuple(text for _, text in tagged_texts(described))
 
 
 def _providers(manifest: Node) -> list[dict[str, str | None]]:
@@ -79,10 +73,10 @@ def _ranges(structures: list[Node], pages: list[PageDescription]) -> list[dict[s
     by_id = {range_id: node for node in structures if (range_id := id_of(node))}
     children = {id_of(entry) for node in structures for entry in _entries(node)} - {None}
     roots_first = sorted(structures, key=lambda node: id_of(node) in children)
-    stack = [(node, 0) for node in reversed(roots_first)]
+    stack = [(node, 0, True) for node in reversed(roots_first)]
     contents, seen = [], set()
     while stack:
-        node, depth = stack.pop()
+        node, depth, shown = stack.pop()
         if id(node) in seen:
             continue
         seen.add(id(node))
@@ -94,8 +88,9 @@ def _ranges(structures: list[Node], pages: list[PageDescription]) -> list[dict[s
                 parts.append(inline if _entries(inline) else by_id.get(address, inline))
             elif (index := index_of.get(address, index_of.get(address.partition("#")[0]))) is not None:
                 indexes.append(index)
-        contents.append({"label": first_text(node.get("label")), "depth": depth, "pages": indexes})
-        stack += [(part, depth + 1) for part in reversed(parts)]
+        if shown := shown and "no-nav" not in words(node.get("behavior") or node.get("viewingHint")):
+            contents.append({"label": first_text(node.get("label")), "depth": depth, "pages": indexes})
+        stack += [(part, depth + 1, shown) for part in reversed(parts)]
     return contents
 
 

@@ -8,6 +8,7 @@ from cropping.boxes import WHOLE
 from manuscripts.descriptions import PageDescription, PageImage, Size
 from manuscripts.iiif.coordinates import region_box
 from manuscripts.iiif.image_info import read_service
+from manuscripts.iiif.terms import read_terms
 from manuscripts.iiif.values import (
     Node,
     address_of,
@@ -20,29 +21,32 @@ from manuscripts.iiif.values import (
     size_of,
     strings,
     type_of,
+    words,
 )
+from manuscripts.rights import Terms
 
 IMAGE_SUFFIX = re.compile(r"\.(jpe?g|png|tiff?|jp2|webp|gif)$", re.IGNORECASE)
 
 
-def read_canvas(canvas: Node, base: str | None, placeholder: bool = False) -> PageDescription:
+def read_canvas(canvas: Node, base: str | None, placeholder: bool, sequence_terms: Terms) -> PageDescription:
     size = size_of(canvas)
     pages = nodes(canvas.get("items") or canvas.get("content"))
     annotations = nodes(canvas.get("images")) + [
         annotation for page in pages for annotation in ([page] if "body" in page else nodes(page.get("items")))
     ]
-    images = [
-        replace(image, placement=region_box(_target_region(annotation), size) if size else WHOLE)
-        for annotation in annotations
-        if _paints(annotation)
-        for body in listed(annotation.get("resource") or annotation.get("body"))
-        if (image := _image(body, annotation, base))
-    ]
-    return PageDescription(first_text(canvas.get("label")), tuple(images), id_of(canvas), size, placeholder)
+    images, terms = [], read_terms(canvas)
+    for annotation in filter(_paints, annotations):
+        for body in listed(annotation.get("resource") or annotation.get("body")):
+            if found := _image(body, annotation, base):
+                image, its_terms = found
+                images.append(replace(image, placement=region_box(_target_region(annotation), size) if size else WHOLE))
+                terms |= read_terms(annotation) | its_terms
+    label = first_text(canvas.get("label"))
+    return PageDescription(label, tuple(images), id_of(canvas), size, placeholder, terms.within(sequence_terms))
 
 
 def _paints(annotation: Node) -> bool:
-    motivations = [motivation.lower() for motivation in strings(annotation.get("motivation")) if motivation]
+    motivations = list(filter(None, words(annotation.get("motivation"))))
     return not motivations or any(motivation.endswith("painting") for motivation in motivations)
 
 
@@ -77,7 +81,7 @@ def _rotation(resource: Node, annotation: Node) -> tuple[bool, int]:
     return (bool(match[1]), round(int(match[2]) / 90) % 4 * 90) if match else (False, 0)
 
 
-def _image(body: Any, annotation: Node, base: str | None) -> PageImage | None:
+def _image(body: Any, annotation: Node, base: str | None) -> tuple[PageImage, Terms] | None:
     resource = body if isinstance(body, dict) else {"id": body}
     kind = type_of(resource)
     if kind == "choice":
@@ -87,19 +91,23 @@ def _image(body: Any, annotation: Node, base: str | None) -> PageImage | None:
         source = _image(resource.get("full") or resource.get("source"), annotation, base)
         mirrored, rotation = _rotation(resource, annotation)
         region = _selected_region(resource)
-        return source and replace(source, region=region or source.region, mirrored=mirrored, rotation=rotation)
+        if source is None:
+            return None
+        image = replace(source[0], region=region or source[0].region, mirrored=mirrored, rotation=rotation)
+        return image, read_terms(resource) | source[1]
     url, service = address_of(resource, base), read_service(resource, base)
-    media_type = next(iter(strings(resource.get("format"))), "")
+    media_type = next(iter(words(resource.get("format"))), "")
     looks_like_image = service or media_type.startswith("image/") or IMAGE_SUFFIX.search((url or "").partition("#")[0])
     if not (url or service) or not (kind in ("image", "stillimage") or (not kind and looks_like_image)):
         return None
-    return PageImage(
+    image = PageImage(
         url,
         service,
         declared_size=_declared_size(resource),
         region=_fragment(url) or _region_in_url(url, service.id if service else None),
         needs_login=declares_login(resource),
     )
+    return image, read_terms(resource) | read_terms(first_node(resource.get("service")))
 
 
 def _declared_size(resource: Node) -> Size | None:

@@ -5,9 +5,10 @@ import json
 from manuscripts import limits
 from manuscripts.descriptions import BookDescription, CollectionDescription, Member
 from manuscripts.errors import Cause, ReadError
-from manuscripts.iiif.about import read_about
+from manuscripts.iiif.about import read_about, texts_in_every_language
 from manuscripts.iiif.canvases import read_canvas
 from manuscripts.iiif.image_info import ImageInfo, read_info
+from manuscripts.iiif.terms import read_terms
 from manuscripts.iiif.values import (
     Node,
     address_of,
@@ -18,9 +19,11 @@ from manuscripts.iiif.values import (
     listed,
     nodes,
     size_of,
+    tagged_texts,
     type_of,
     walk,
 )
+from manuscripts.iiif.viewer_links import manifest_in_state
 
 Document = BookDescription | CollectionDescription | ImageInfo
 
@@ -52,6 +55,8 @@ def read_document(document: Node, base: str | None = None) -> Document:
         return _manifest(document, base)
     if kind in ("collection", "collectionpage") or (not kind and document.keys() & {"manifests", "collections"}):
         return _collection(document, base)
+    if kind == "annotation" and (address := manifest_in_state(document)):
+        return CollectionDescription(None, [Member("manifest", address, None)], is_pointer=True)
     if kind not in ("canvas", "image") and size_of(document):
         return read_info(document)
     raise ReadError(Cause.NOT_IIIF, "this is JSON, but not a manifest or a collection")
@@ -64,9 +69,17 @@ def _manifest(manifest: Node, base: str | None) -> BookDescription:
     canvases = nodes(sequence.get("canvases") or sequence.get("items") if sequence else manifest.get("items"))
     limits.check_page_count(len(canvases))
     placeholder = bool(manifest.get("mediaSequences")) and (len(canvases) == 1 or "compatibilityHint" in sequence)
-    pages = [read_canvas(canvas, base, placeholder) for canvas in canvases]
-    about = read_about(manifest, sequence, pages)
-    return BookDescription(first_text(manifest.get("label")), pages, about, id_of(manifest), declares_login(manifest))
+    pages = [read_canvas(canvas, base, placeholder, read_terms(sequence)) for canvas in canvases]
+    label, *other_labels = [text for _, text in tagged_texts(manifest.get("label"))] or [""]
+    return BookDescription(
+        label or None,
+        pages,
+        read_about(manifest, sequence, pages),
+        id_of(manifest),
+        declares_login(manifest),
+        tuple(other_labels),
+        texts_in_every_language(manifest),
+    )
 
 
 def _collection(collection: Node, base: str | None) -> CollectionDescription:

@@ -1,21 +1,24 @@
 """Image services: what a manifest says of one, and its info.json."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from manuscripts.descriptions import Service, Size
+from manuscripts.descriptions import Service, Size, SizeLimits
 from manuscripts.errors import Cause, ReadError
+from manuscripts.iiif.terms import read_terms
 from manuscripts.iiif.values import (
     Node,
     address_of,
     declares_login,
     dimension,
+    id_of,
     listed,
     nodes,
     size_of,
-    strings,
     type_of,
+    words,
 )
+from manuscripts.rights import Terms
 
 
 @dataclass(frozen=True)
@@ -35,17 +38,23 @@ class ImageInfo:
     max_height: int | None = None
     max_area: int | None = None
     needs_login: bool = False
+    id: str | None = None
+    terms: Terms = field(default_factory=Terms)
+
+    @property
+    def size_limits(self) -> SizeLimits:
+        return SizeLimits(self.max_width, self.max_height, self.max_area)
 
 
 def level_of(service: Node) -> int | None:
-    profiles = strings(service.get("profile")) + strings(service.get("dcterms:conformsTo"))
+    profiles = words(service.get("profile")) + words(service.get("dcterms:conformsTo"))
     match = re.search(r"level([012])", " ".join(profiles))
     return int(match[1]) if match else None
 
 
 def version_of(service: Node) -> int | None:
     """The type speaks first, then the context, then the profile; in real manifests they can disagree."""
-    for clue in (type_of(service), *strings(service.get("@context")), *strings(service.get("profile"))):
+    for clue in (type_of(service), *words(service.get("@context")), *words(service.get("profile"))):
         if match := re.search(r"(?:imageservice|api/image/)([123])", clue):
             return int(match[1])
         if "stanford.edu/iiif/image-api" in clue:
@@ -85,6 +94,8 @@ def read_info(document: Node) -> ImageInfo:
         limits["maxHeight"] or limits["maxWidth"],
         limits["maxArea"],
         declares_login(document),
+        id_of(document),
+        read_terms(document),
     )
 
 

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from cropping.boxes import WHOLE, Box
-from manuscripts.descriptions import Service, Size
+from manuscripts.descriptions import Service, Size, SizeLimits
 from manuscripts.iiif.coordinates import Xywh, xywh
 from manuscripts.iiif.image_info import ImageInfo
 
@@ -39,34 +39,45 @@ def below(service: Service, path: str) -> str:
     return f"{service.id.removesuffix('/')}/{path}"
 
 
-def fitted(size: Size, side: int, info: ImageInfo) -> Size:
+def fitted(size: Size, side: int, limits: SizeLimits) -> Size:
     """`size` reduced to fit `side` and the server's limits; never enlarged."""
     width, height = size
+    most_area = limits.area or width * height
     scale = min(
         1,
         side / max(size),
-        (info.max_width or width) / width,
-        (info.max_height or height) / height,
-        math.sqrt((info.max_area or width * height) / (width * height)),
+        (limits.width or width) / width,
+        (limits.height or height) / height,
+        math.sqrt(most_area / (width * height)),
     )
     fitted_width = int(width * scale + 1e-9)
+    while fitted_width * math.ceil(height * fitted_width / width) > most_area:  # A server may round the height up.
+        fitted_width -= 1
     return max(1, fitted_width), max(1, round(height * fitted_width / width) or int(height * scale))
 
 
-def region_url(service: Service, region: Xywh, side: int, rotation: str) -> str:
+def region_url(service: Service, region: Xywh, side: int, rotation: str, limits: SizeLimits) -> str:
     """A link to a region for other systems to use."""
-    size = fitted(region[2:], side, ImageInfo(region[2:], service.version, service.level))
+    size = fitted(region[2:], side, limits)
     return ImageRequest("scaled", region, size, "w,", _qualities(service.version)[0]).url(service, rotation)
+
+
+def largest_url(service: Service, size: Size | None, limits: SizeLimits) -> tuple[str, Size | None]:
+    """The whole image as large as the service gives it, and that size. Only version 3 has a word for this."""
+    largest = size and fitted(size, max(size), limits)
+    spelling = "max" if service.version == 3 else "full" if largest == size else "w,"
+    request = ImageRequest("largest", None, largest or (0, 0), spelling, _qualities(service.version)[0])
+    return request.url(service), largest
 
 
 def plan_requests(info: ImageInfo, box: Box, side: int, host_side: int | None = None) -> list[ImageRequest]:
     """Requests that show `box` about `side` pixels long. None asks for more than `host_side` pixels a side."""
     qualities, spellings = _qualities(info.version), _spellings(info.version)
-    ceiling = fitted(info.size, host_side or max(info.size), info)
+    ceiling = fitted(info.size, host_side or max(info.size), info.size_limits)
     requests = []
     if info.level != 0:
         region = xywh(box, info.size)
-        size = fitted(region[2:], min(side, host_side or side), info)
+        size = fitted(region[2:], min(side, host_side or side), info.size_limits)
         requests += [ImageRequest("scaled", None if box == WHOLE else region, size, "w,", name) for name in qualities]
 
     wanted = min(info.size[0], info.size[0] * side / max(box.width * info.size[0], box.height * info.size[1], 1))

@@ -31,6 +31,11 @@ def strings(value: Any) -> list[str]:
     return [item for item in listed(value) if isinstance(item, str)]
 
 
+def words(value: Any) -> list[str]:
+    """The values of an enumeration, which libraries write in any letter case."""
+    return [word.strip().lower() for word in strings(value)]
+
+
 def id_of(value: Any) -> str | None:
     for item in listed(value):
         for candidate in (item.get("@id"), item.get("id")) if isinstance(item, dict) else (item,):
@@ -123,8 +128,8 @@ def declares_login(root: Node) -> bool:
     """Whether a service of IIIF's authentication API, of any version, appears below `root`."""
     return any(
         re.fullmatch(r"auth\w+service\d", type_of(node))
-        or any("iiif.io/api/auth/" in profile for profile in strings(node.get("profile")))
-        or str(node.get("accessHint", "open")) != "open"
+        or any("iiif.io/api/auth/" in profile for profile in words(node.get("profile")))
+        or str(node.get("accessHint", "open")).lower() != "open"
         for node, _ in walk(root)
         if isinstance(node, dict)
     )

@@ -21,15 +21,15 @@ def manifest_in_link(url: str) -> str:
 def _in_content_state(value: str) -> str | None:
     try:
         text = value if value.startswith("{") else unquote(base64.urlsafe_b64decode(value + "===").decode())
-        return web_link(text) or _manifest_of(json.loads(text))
+        return web_link(text) or manifest_in_state(json.loads(text))
     except (ValueError, RecursionError):
         return None
 
 
-def _manifest_of(state: Any) -> str | None:
+def manifest_in_state(state: Any) -> str | None:
     node = first_node(state)
     if inner := node.get("target") or node.get("source"):
-        return _manifest_of(inner)
+        return manifest_in_state(inner)
     if type_of(node) in ("canvas", "range"):
         return web_link(nodes(node.get("partOf")) or node.get("partOf") or node.get("within"))
     return web_link(state)

@@ -10,7 +10,7 @@ from typing import Protocol
 
 from manuscripts import limits
 from manuscripts.descriptions import BookDescription
-from manuscripts.errors import Cause, ReadError
+from manuscripts.errors import Cause, ReadError, contained
 from manuscripts.ingest.lanes import Lanes, Urgency
 from manuscripts.ingest.page_fetcher import LOCAL, lane_of
 from manuscripts.sources.reader import SourceReader
@@ -90,7 +90,8 @@ class Discovery:
 
     def _read(self, reference: Reference, top_level: bool) -> None:
         try:
-            contents = self.reader.read(reference, top_level)
+            with contained():
+                contents = self.reader.read(reference, top_level)
         except ReadError as error:
             self.findings.failed(reference.source, error, reference)
             return
@@ -99,6 +100,8 @@ class Discovery:
             self.findings.failed(where, fault, None)
         if contents.book:
             self.findings.found_book(reference, contents.book)
+        if top_level and not (contents.book or contents.members or contents.faults):
+            self.reader.client.notify(f"{reference.source}: the collection lists no books.")
         within = reference.collections
         if contents.collection_label and not reference.continues and len(within) < COLLECTION_DEPTH:
             within = (*within, self.findings.found_collection(reference, contents.collection_label))

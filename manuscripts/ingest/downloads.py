@@ -8,17 +8,20 @@ from itertools import count
 from typing import NamedTuple
 
 from cropping.boxes import WHOLE
-from manuscripts.errors import ReadError
+from manuscripts.errors import Cancelled, ReadError, contained
 from manuscripts.images import WORKING_QUALITY, WORKING_SIDE, to_jpeg
+from manuscripts.ingest.checks.access import check_access
+from manuscripts.ingest.checks.rechecks import recheck
 from manuscripts.ingest.lanes import Lanes, Urgency
 from manuscripts.ingest.page_fetcher import LOCAL, PageFetcher, lane_of
 from manuscripts.network.client import HostStopped
-from manuscripts.network.gate import Cancelled
 from manuscripts.store import pages
 from manuscripts.store.database.library import Library
 from manuscripts.store.page_results import save_failure, save_working_image
 from manuscripts.store.pages import UnfinishedPage
-from manuscripts.store.records import Book
+from manuscripts.store.readings.rechecks import note_late_arrival, skip_routine_recheck
+from manuscripts.store.readings.services import save_info
+from manuscripts.store.records import Book, Recheck
 
 # Downloads wait when analysis is this far behind, so that covers appear as the run goes.
 MOST_AHEAD = 64
@@ -28,8 +31,8 @@ Place = tuple[Urgency, int]
 
 class Arrival(NamedTuple):
     book_id: str
-    page_id: int | None  # None for a book with nothing to fetch
-    error: ReadError | None = None
+    to_analyse: int | None = None  # a page's id
+    failure: tuple[int, ReadError] | None = None  # with the page's id
 
 
 class Downloads:
@@ -40,19 +43,14 @@ class Downloads:
         self.arrivals: queue.Queue[Arrival] = queue.Queue(MOST_AHEAD)
         self.book_numbers = count()
 
-    def start(self, book: Book, unfinished: list[UnfinishedPage]) -> None:
-        by_lane: defaultdict[str, deque[int]] = defaultdict(deque)
-        for page in unfinished:
-            by_lane[LOCAL if page.has_working_image else lane_of(page.address)].append(page.id)
+    def start(self, book: Book, unfinished: list[UnfinishedPage], access_lane: str | None) -> None:
+        """There is an arrival for each page, and one more. With `access_lane`, an info.json is read before any page."""
         place = Urgency.PAGE, next(self.book_numbers)
         if refusals := sum(page.refusals for page in unfinished):
             # Last, and taking turns: closed books must not keep their host's other books waiting for ever.
             place = Urgency.FAILED_BEFORE, refusals
-        for lane, waiting in by_lane.items():
-            for _ in range(self.lanes.width(lane)):
-                self._queue(book.id, book.trusted_hosts, waiting, lane, place)
-        if not unfinished:
-            self.lanes.submit(LOCAL, Urgency.PAGE, partial(self._announce, Arrival(book.id, None)))
+        task = partial(self._begin, book, unfinished, place, bool(access_lane))
+        self.lanes.submit(access_lane or LOCAL, place[0], task, place[1])
 
     def take(self, most: int) -> list[Arrival]:
         """What has arrived, after a short wait if nothing has."""
@@ -63,35 +61,65 @@ class Downloads:
                 taken.append(self.arrivals.get_nowait())
         return taken
 
-    def _queue(self, book_id: str, trusted: frozenset[str], waiting: deque[int], lane: str, place: Place) -> None:
-        self.lanes.submit(lane, place[0], partial(self._next_page, book_id, trusted, waiting, lane, place), place[1])
+    def _begin(self, book: Book, unfinished: list[UnfinishedPage], place: Place, with_access: bool) -> None:
+        if with_access:
+            check_access(self.library, self.fetcher, book)
+        by_lane: defaultdict[str, deque[UnfinishedPage]] = defaultdict(deque)
+        for page in unfinished:
+            by_lane[lane_of(page.address) if page.needs_host else LOCAL].append(page)
+        for lane, waiting in by_lane.items():
+            for _ in range(self.lanes.width(lane)):
+                self._queue(book, waiting, lane, place)
+        self._announce(Arrival(book.id))
 
-    def _next_page(self, book_id: str, trusted: frozenset[str], waiting: deque[int], lane: str, place: Place) -> None:
+    def _queue(self, book: Book, waiting: deque[UnfinishedPage], lane: str, place: Place) -> None:
+        self.lanes.submit(lane, place[0], partial(self._next_page, book, waiting, lane, place), place[1])
+
+    def _next_page(self, book: Book, waiting: deque[UnfinishedPage], lane: str, place: Place) -> None:
         try:
-            page_id = waiting.popleft()
+            page = waiting.popleft()
         except IndexError:
             return
-        error = None
         try:
-            self._fetch(book_id, page_id, trusted)
-        except ReadError as failure:
-            error = failure
+            with contained():
+                if page.needs_host:
+                    self._fetch(book, page.id)
+            arrival = Arrival(book.id, page.id if page.needs_analysis else None)
+        except ReadError as error:
+            arrival = Arrival(book.id, failure=(page.id, error))
             with self.library.writing() as connection:
-                save_failure(connection, page_id, error, asked=not isinstance(error, HostStopped))
+                save_failure(connection, page.id, error, asked=not isinstance(error, HostStopped))
             # Bad pages come in runs. Going on elsewhere keeps one run from passing for a host that shuts us out.
             waiting.rotate(-round(len(waiting) * 0.38))
-        self._announce(Arrival(book_id, page_id, error))
-        self._queue(book_id, trusted, waiting, lane, place)
+        self._announce(arrival)
+        self._queue(book, waiting, lane, place)
 
-    def _fetch(self, book_id: str, page_id: int, trusted: frozenset[str]) -> None:
+    def _fetch(self, book: Book, page_id: int) -> None:
         with self.library.reading() as connection:
-            page = pages.get_page(connection, page_id)
-            if page is None or page.image is None or pages.working_image(connection, page_id):
-                return
-        image, full_size = self.fetcher.fetch(book_id, page.image, WHOLE, WORKING_SIDE, trusted)
-        jpeg = to_jpeg(image, WORKING_QUALITY)
-        with self.library.writing() as connection:
-            save_working_image(connection, page_id, jpeg, image.size, full_size)
+            page, stored = pages.get_page(connection, page_id), pages.working_image(connection, page_id)
+        if page is None or page.image is None:
+            return
+        if page.info_due:
+            info = self.fetcher.info(page.image, book.trusted_hosts)
+            with self.library.writing() as connection:
+                save_info(connection, book.id, page_id, info)
+        if not stored:
+            image, full_size, info = self.fetcher.fetch(book.id, page.image, WHOLE, WORKING_SIDE, book.trusted_hosts)
+            jpeg = to_jpeg(image, WORKING_QUALITY)
+            with self.library.writing() as connection:
+                save_working_image(connection, page_id, jpeg, image.size, full_size)
+                if page.is_remote:
+                    note_late_arrival(connection, book.id, page)
+                if info and not page.info_due:
+                    save_info(connection, book.id, page_id, info)
+        elif page.recheck in (Recheck.WANTED, Recheck.ROUTINE):
+            try:
+                recheck(self.library, self.fetcher, book, page_id, page.image, stored)
+            except ReadError:
+                if page.recheck == Recheck.WANTED:
+                    raise
+                with self.library.writing() as connection:  # A holder may well refuse the page that we hide.
+                    skip_routine_recheck(connection, page_id)
 
     def _announce(self, arrival: Arrival) -> None:
         while not self.lanes.closed:

@@ -16,8 +16,9 @@ from manuscripts.selection.options import SelectionOptions
 from manuscripts.sources.reader import SourceReader
 from manuscripts.sources.references import Reference
 from manuscripts.store.database.library import Library
-from manuscripts.store.intake import page_identities, stored_id
+from manuscripts.store.intake import stored_id
 from manuscripts.store.pages import known_files, stored_identities
+from manuscripts.store.readings.page_lists import page_identities
 
 # Where these come from is in docs/ingest.md.
 BYTES_PER_PAGE = 45_000
@@ -78,7 +79,7 @@ class Forecast:
         if self.library is None:
             return set()
         with self.library.reading() as connection:
-            return stored_identities(connection, stored_id(connection, reference.source, book) or "")
+            return stored_identities(connection, stored_id(connection, reference, book) or "")
 
     def found_book(self, reference: Reference, book: BookDescription) -> None:
         fetched = self._already_fetched(reference, book)
@@ -95,7 +96,7 @@ class Forecast:
                 host.books += 1
                 host.pages += len(images)
                 host.new_pages += len(new)
-                host.requests += 0 if name == LOCAL else sum(map(requests_for, new)) + 2 * crops
+                host.requests += 0 if name == LOCAL else sum(map(requests_for, new)) + 2 * crops + 1
                 host.bytes += len(new) * BYTES_PER_PAGE + crops * BYTES_PER_CROP
 
     def found_collection(self, reference: Reference, label: str) -> int:

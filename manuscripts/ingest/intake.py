@@ -5,13 +5,13 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
+from manuscripts.curation.refresh import refresh
 from manuscripts.descriptions import BookDescription, LocalFile
 from manuscripts.errors import ReadError
 from manuscripts.ingest.discovery import Discovery
 from manuscripts.ingest.lanes import Lanes
 from manuscripts.ingest.tally import Tally
 from manuscripts.network.client import Client
-from manuscripts.selection.ranking import reselect
 from manuscripts.sources.reader import SourceReader
 from manuscripts.sources.references import Reference
 from manuscripts.store import failures
@@ -21,10 +21,12 @@ from manuscripts.store.intake import add_operators_facts, save_book
 from manuscripts.store.pages import known_files
 
 
-def store_book(connection: Connection, reference: Reference, book: BookDescription, hold: bool) -> str:
-    """Its cover may have left the source, and a queued book can wait long for a worker, so it is selected at once."""
-    book_id = save_book(connection, reference, book, hold=hold)
-    reselect(connection, book_id)
+def store_book(
+    connection: Connection, reference: Reference, book: BookDescription, hold: bool, into: str | None = None
+) -> str:
+    """A queued book can wait long for a worker, so what is in doubt is withheld, and its cover chosen, at once."""
+    book_id = save_book(connection, reference, book, into, hold)
+    refresh(connection, book_id)
     return book_id
 
 
@@ -32,8 +34,16 @@ class Intake:
     """Each book's id goes on to `take_book`. With `hold`, new books wait for review."""
 
     def __init__(
-        self, library: Library, client: Client, lanes: Lanes, tally: Tally, take_book: Callable[[str], None], hold: bool
+        self,
+        library: Library,
+        client: Client,
+        lanes: Lanes,
+        tally: Tally,
+        take_book: Callable[[str], None],
+        hold: bool,
+        take_failure: Callable[[str, ReadError, Reference | None], None] = lambda *failure: None,
     ) -> None:
+        self.take_failure = take_failure
         self.library, self.client, self.tally, self.take_book, self.hold = library, client, tally, take_book, hold
         self.discovery = Discovery(SourceReader(client, self._known_files), lanes, self)
         self.book_ids: dict[str | Path, str] = {}
@@ -56,11 +66,12 @@ class Intake:
             failures.forget_source_failures(connection, reference.source)
 
     def failed(self, source: str, error: ReadError, reference: Reference | None) -> None:
-        self.tally.add_failure(error, source, failed_sources=1)
+        self.tally.add_failure(error, failed_sources=1)
         self.client.notify(f"{source}: {error}")
         if reference:
             with self.library.writing() as connection:
                 failures.save_source_failure(connection, reference, error)
+        self.take_failure(source, error, reference)
 
     def finish(self) -> None:
         with self.library.writing() as connection:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from enum import IntEnum
 from itertools import count
 
-from manuscripts.network.gate import Cancelled
+from manuscripts.errors import Cancelled
 
 Task = Callable[[], None]
 

@@ -10,6 +10,7 @@ from manuscripts.analysis.shared_model import CORES
 from manuscripts.descriptions import LocalFile, PageImage, Size
 from manuscripts.errors import Cause, ReadError
 from manuscripts.iiif.coordinates import in_full_image
+from manuscripts.iiif.image_info import ImageInfo
 from manuscripts.images import cut, decode_with_size, side_showing
 from manuscripts.ingest.lanes import Lanes
 from manuscripts.network.addresses import host_of
@@ -44,13 +45,22 @@ class PageFetcher:
     def fetch(self, book_id: str, page: PageImage, box: Box, side: int, trusted: Collection[str]) -> Fetched:
         """`box` of the page as it is shown, at most `side` pixels long."""
         if page.file:
-            image, full_size = self._from_file(page.file, box, side)
+            fetched = self._from_file(page.file, box, side)
         else:
             host = host_of(page.address or "")
-            image, full_size = self.patience.attempt(host, book_id, lambda: self._from_web(page, box, side, trusted))
-        image.thumbnail((side, side), Image.Resampling.LANCZOS)
-        image = ImageOps.mirror(image) if page.mirrored else image
-        return Fetched(image.rotate(-page.rotation, expand=True), full_size)
+            fetched = self.patience.attempt(host, book_id, lambda: self._from_web(page, box, side, trusted))
+        fetched.image.thumbnail((side, side), Image.Resampling.LANCZOS)
+        image = ImageOps.mirror(fetched.image) if page.mirrored else fetched.image
+        return fetched._replace(image=image.rotate(-page.rotation, expand=True))
+
+    def info(self, page: PageImage, trusted: Collection[str]) -> ImageInfo | None:
+        """None if the image has no info.json, as on some old servers."""
+        try:
+            return self.services.info(page.service, trusted) if page.service else None
+        except ReadError as error:
+            if error.cause in (Cause.NOT_FOUND, Cause.REJECTED):
+                return None
+            raise
 
     def _from_file(self, file: LocalFile, box: Box, side: int) -> Fetched:
         image, full_size = decode_with_size(Path(file.path), side_showing(box, side), file.frame)

@@ -1,41 +1,54 @@
 """Taking stored books through fetch, analyse and select. Lanes download while the model's threads analyse."""
 
 import threading
+from collections import Counter
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING
 
+from manuscripts.analysis.model_files import ANALYSIS_REVISION
 from manuscripts.analysis.shared_model import SharedModel
-from manuscripts.images import WORKING_SIDE, decode, to_png
+from manuscripts.curation.notices import why_hidden
+from manuscripts.curation.refresh import refresh
+from manuscripts.errors import Cancelled, Cause, ReadError
+from manuscripts.ingest.analysing import analyse_pages
 from manuscripts.ingest.crops import CropFetches
 from manuscripts.ingest.downloads import Arrival, Downloads
-from manuscripts.ingest.page_fetcher import PageFetcher, lanes_for
-from manuscripts.ingest.succession import follow_decided_pages
+from manuscripts.ingest.page_fetcher import PageFetcher, lane_of, lanes_for
 from manuscripts.ingest.tally import Tally, Watch
-from manuscripts.selection.ranking import reselect
 from manuscripts.store import pages
 from manuscripts.store.books import get_book, progress_of
 from manuscripts.store.database.library import Library
 from manuscripts.store.display_crops import missing_crops
-from manuscripts.store.page_results import save_analyses
-
-if TYPE_CHECKING:
-    from manuscripts.analysis.analyser import Analyser
+from manuscripts.store.failures import list_failures
+from manuscripts.store.readings.withheld import withheld_pages
+from manuscripts.store.records import Access
 
 FIRST_SELECTION = 16  # pages
+MOST_REVISITS = 5  # A server may never show the same image twice.
 
 
 @dataclass
 class OpenBook:
-    expected: int
+    """It is taken in rounds, since a check can show that more of its pages must be fetched."""
+
+    fetch: bool
+    expected: int = 0  # arrivals, until the round ends; 0 once the book is finished
     arrived: int = 0
     next_selection: int = FIRST_SELECTION
+    revisits: int = 0
+    failed: set[int] = field(default_factory=set)  # these two hold page ids
+    analysed: set[int] = field(default_factory=set)
+    counted: Counter[str] = field(default_factory=Counter)  # its part in the tally
 
 
 class Pipeline:
-    def __init__(self, library: Library, fetcher: PageFetcher, model: SharedModel) -> None:
+    def __init__(
+        self, library: Library, fetcher: PageFetcher, model: SharedModel, replace_others: bool = False
+    ) -> None:
+        """Another model's analyses stay, unless `replace_others` is set or they are of an outdated kind."""
         self.library, self.client, self.model = library, fetcher.client, model
+        self.current = model.version if replace_others else f"{ANALYSIS_REVISION}-"
         self.lanes, self.tally = lanes_for(self.client), Tally()
         self.downloads = Downloads(library, fetcher, self.lanes)
         self.crops = CropFetches(library, fetcher, self.lanes)
@@ -44,19 +57,36 @@ class Pipeline:
 
     def add_book(self, book_id: str, fetch: bool = True) -> None:
         """From any thread. Without `fetch`, only pages whose image is already stored are analysed."""
-        with self.library.reading() as connection:
-            book, progress = get_book(connection, book_id), progress_of(connection, book_id)
-            unfinished = pages.unfinished_pages(connection, book_id, self.model.version)
-        unchanged = progress.total - progress.no_image - len(unfinished)
-        unfinished = [page for page in unfinished if fetch or page.has_working_image]
         with self.lock:
-            if book is None or book_id in self.books:
-                return
-            self.books[book_id] = OpenBook(len(unfinished))
-        held_back = book.access_controlled and book.hidden
-        self.tally.add(books=1, held_back=held_back, to_review=book.held and book.hidden and not held_back)
-        self.tally.add(to_score=len(unfinished), unchanged=unchanged, no_image=progress.no_image)
-        self.downloads.start(book, unfinished)
+            state = self.books.setdefault(book_id, OpenBook(fetch))
+            if not state.expected:
+                self._start_round(book_id, state, first=True)
+
+    def _start_round(self, book_id: str, state: OpenBook, first: bool) -> bool:
+        with self.library.reading() as connection:
+            book, image = get_book(connection, book_id), pages.first_image(connection, book_id)
+            unfinished = pages.unfinished_pages(connection, book_id, self.current)
+        if not state.fetch:
+            unfinished = [one._replace(needs_host=False) for one in unfinished if one.has_image and one.needs_analysis]
+        unfinished = [
+            page
+            for page in unfinished
+            if page.id not in state.failed and (page.needs_host or page.id not in state.analysed)
+        ]
+        if book is None or not (first or unfinished):
+            return False
+        state.analysed.update(page.id for page in unfinished if page.needs_analysis)
+        state.expected, state.arrived = len(unfinished) + 1, 0
+        to_score = state.counted["to_score"] + sum(page.needs_analysis for page in unfinished)
+        self._count_book(state, books=1, to_score=to_score)
+        with_access = first and state.fetch and book.access != Access.CHECKED
+        self.downloads.start(book, unfinished, lane_of(image.address if image else None) if with_access else None)
+        return True
+
+    def _count_book(self, state: OpenBook, **counts: int) -> None:
+        self.tally.add(**{name: count - state.counted[name] for name, count in counts.items()})
+        for name, count in counts.items():
+            state.counted[name] = count
 
     def run(self, watch: Watch) -> Tally:
         try:
@@ -72,47 +102,64 @@ class Pipeline:
 
     def drain(self, watch: Watch) -> None:
         steps: dict[Future[None], list[Arrival]] = {}
-        while self.lanes.busy() or not self.downloads.arrivals.empty() or steps:
-            # One step more than there are threads, so that none waits while this one selects.
-            room = len(steps) <= self.model.threads
-            arrivals = self.downloads.take(self.model.pages_per_step) if room else []
-            if page_ids := [arrival.page_id for arrival in arrivals if arrival.page_id and not arrival.error]:
-                steps[self.model.submit(partial(self._analyse, page_ids))] = arrivals
-                arrivals = []
-            for step in wait(steps, 0 if room else 0.05, FIRST_COMPLETED).done:
-                step.result()
-                arrivals += steps.pop(step)
-            for arrival in arrivals:
-                self._count(arrival)
-            watch(self.tally)
+        try:
+            while self.lanes.busy() or not self.downloads.arrivals.empty() or steps or self.crops.books_to_revisit:
+                while self.crops.books_to_revisit:
+                    self._revisit(self.crops.books_to_revisit.pop())
+                self._step(steps)
+                watch(self.tally)
+        except Cancelled:
+            wait(steps)  # so that what is stored stops changing
+            raise
 
-    def _analyse(self, page_ids: list[int], analyser: "Analyser") -> None:
-        with self.library.reading() as connection:
-            stored = {page_id: jpeg for page_id in page_ids if (jpeg := pages.working_image(connection, page_id))}
-            remote = pages.pages_from_hosts(connection, page_ids)
-        images = [decode(jpeg, WORKING_SIDE) for jpeg in stored.values()]
-        results = analyser.analyse(images, {n for n, page_id in enumerate(stored) if page_id in remote})
-        found = {page_id: (page.analysis, to_png(page.map)) for page_id, page in zip(stored, results, strict=True)}
-        with self.library.writing() as connection:
-            save_analyses(connection, found)
-        self.tally.add(scored=len(stored))
+    def _revisit(self, book_id: str) -> None:
+        if (state := self.books.get(book_id)) and state.revisits < MOST_REVISITS:
+            state.revisits += 1
+            self.add_book(book_id)
+
+    def _step(self, steps: dict[Future[None], list[Arrival]]) -> None:
+        # One step more than there are threads, so that none waits while this one selects.
+        room = len(steps) <= self.model.threads
+        arrivals = self.downloads.take(self.model.pages_per_step) if room else []
+        if page_ids := [arrival.to_analyse for arrival in arrivals if arrival.to_analyse]:
+            steps[self.model.submit(partial(analyse_pages, self.library, self.tally, page_ids))] = arrivals
+            arrivals = []
+        for step in wait(steps, 0 if room else 0.05, FIRST_COMPLETED).done:
+            step.result()
+            arrivals += steps.pop(step)
+        for arrival in arrivals:
+            self._count(arrival)
 
     def _count(self, arrival: Arrival) -> None:
-        if arrival.error:
-            self.tally.add_failure(arrival.error, "Page", failed_pages=1)
-        book = self.books[arrival.book_id]
-        book.arrived += 1
-        if book.arrived >= book.expected:
-            self._finish(arrival.book_id)
-        elif book.arrived >= book.next_selection:
+        state = self.books[arrival.book_id]
+        if arrival.failure:
+            state.failed.add(arrival.failure[0])
+            self.tally.add_failure(arrival.failure[1], failed_pages=1)
+        state.arrived += 1
+        if state.arrived >= state.expected:
+            with self.lock:
+                if not self._start_round(arrival.book_id, state, first=False):
+                    self._finish(arrival.book_id, state)
+                    state.expected = 0
+        elif state.arrived > state.next_selection:
             # A long book gets a cover early; doubling the gap keeps the work linear.
-            book.next_selection *= 2
+            state.next_selection *= 2
             with self.library.writing() as connection:
-                reselect(connection, arrival.book_id)
+                refresh(connection, arrival.book_id)
 
-    def _finish(self, book_id: str) -> None:
+    def _finish(self, book_id: str, state: OpenBook) -> None:
         with self.library.writing() as connection:
-            follow_decided_pages(connection, book_id)
-            reselect(connection, book_id)
-            wanted = missing_crops(connection, book_id)
-        self.crops.submit(wanted, lambda error: self.tally.add_failure(error, "Crop", failed_crops=1))
+            refresh(connection, book_id)
+            if not (book := get_book(connection, book_id)):
+                return
+            wanted, progress = missing_crops(connection, book_id), progress_of(connection, book_id)
+            withheld, why = len(withheld_pages(connection, book_id)), why_hidden(connection, book)
+            failures = list_failures(connection, book_id) if book.access == Access.UNCHECKED and state.fetch else []
+        for failure in failures:
+            if failure.what == "info.json" and not state.counted["unchecked"]:
+                self.tally.add_failure(ReadError(Cause(failure.cause), failure.message))
+                self._count_book(state, unchecked=1)
+        unchanged = max(0, progress.scored - state.counted["to_score"] + progress.failed)
+        self._count_book(state, unchanged=unchanged, no_image=progress.no_image, withheld_pages=withheld)
+        self.tally.hidden_books[book_id] = why
+        self.crops.submit(wanted, lambda error: self.tally.add_failure(error, failed_crops=1))

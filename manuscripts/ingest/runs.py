@@ -7,14 +7,14 @@ from cropping.boxes import WHOLE
 from manuscripts.descriptions import BookDescription
 from manuscripts.errors import FrontispieceError, ReadError
 from manuscripts.images import WORKING_SIDE
-from manuscripts.ingest.intake import Intake
+from manuscripts.ingest.intake import Intake, store_book
 from manuscripts.ingest.pipeline import Pipeline
 from manuscripts.ingest.tally import Tally, Watch
 from manuscripts.sources.reader import SourceReader
 from manuscripts.sources.references import Reference, named_by_operator
 from manuscripts.store import failures
-from manuscripts.store.books import book_from
-from manuscripts.store.intake import add_operators_facts, save_book
+from manuscripts.store.books import source_key, sources_of
+from manuscripts.store.intake import add_operators_facts
 from manuscripts.store.records import Book
 
 
@@ -35,9 +35,8 @@ def retry(pipeline: Pipeline, only: list[Book], named_hosts: frozenset[str], hol
     intake = _intake(pipeline, hold)
     with pipeline.library.reading() as connection:
         book_ids = [book.id for book in only] or failures.unfinished_books(connection)
-        sources = [
-            one for one in failures.failed_sources(connection) if not only or one.source in {b.source for b in only}
-        ]
+        named = {source_key(source) for book in only for source in sources_of(connection, book.id)}
+        sources = [one for one in failures.failed_sources(connection) if not only or source_key(one.source) in named]
     for reference in sources:
         intake.discovery.visit(replace(reference, trusted=reference.trusted | named_hosts), top_level=True)
     # Sources first: a book that is read again may have other pages.
@@ -70,9 +69,7 @@ def relink(pipeline: Pipeline, book: Book, source: str, named_hosts: frozenset[s
     except ReadError as error:
         raise FrontispieceError(f"{source}: {error}. The book is unchanged.") from error
     with pipeline.library.writing() as connection:
-        if (other := book_from(connection, reference.source)) and other.id != book.id:
-            raise FrontispieceError(f"{source} is already the source of book {other.id}. Remove that book first.")
-        save_book(connection, reference, described, into=book.id)
+        store_book(connection, reference, described, hold=False, into=book.id)
     pipeline.add_book(book.id)
     return pipeline.run(watch)
 

@@ -8,14 +8,12 @@ from dataclasses import dataclass, field
 from manuscripts.errors import ReadError
 from manuscripts.text import counted
 
-MOST_EXAMPLES = 10
-
 
 @dataclass
 class Tally:
     books: int = 0
-    held_back: int = 0  # books hidden because their source restricts access
-    to_review: int = 0  # books hidden until they are reviewed
+    unchecked: int = 0  # books that are withheld because no info.json could be read
+    withheld_pages: int = 0
     to_score: int = 0
     scored: int = 0
     unchanged: int = 0
@@ -24,7 +22,7 @@ class Tally:
     failed_crops: int = 0
     failed_sources: int = 0
     causes: Counter[str] = field(default_factory=Counter)
-    examples: list[str] = field(default_factory=list)  # of failures
+    hidden_books: dict[str, str | None] = field(default_factory=dict)  # by id: why, or None for a public one
     _lock: threading.Lock = field(default_factory=threading.Lock, repr=False)
 
     def add(self, **amounts: int) -> None:
@@ -32,17 +30,16 @@ class Tally:
             for name, amount in amounts.items():
                 setattr(self, name, getattr(self, name) + amount)
 
-    def add_failure(self, error: ReadError, where: str, **amounts: int) -> None:
+    def add_failure(self, error: ReadError, **amounts: int) -> None:
         self.add(**amounts)
         with self._lock:
             self.causes[error.cause] += 1
-            if len(self.examples) < MOST_EXAMPLES and (example := f"{where}: {error}") not in self.examples:
-                self.examples.append(example)
 
     def failure_summary(self) -> str | None:
         failed = {"source": self.failed_sources, "page": self.failed_pages, "crop": self.failed_crops}
+        failed["info.json"] = self.unchecked
         counts = " and ".join(counted(count, noun) for noun, count in failed.items() if count)
-        return "\n".join([f"{counts} failed.", *self.examples]) if counts else None
+        return f"{counts} failed." if counts else None
 
 
 Watch = Callable[[Tally], None]

@@ -7,20 +7,23 @@ from contextlib import closing
 
 from sqlalchemy import Connection
 
+from manuscripts.credentials import masked
+from manuscripts.errors import ReadError
 from manuscripts.ingest.discovery import Discovery
 from manuscripts.ingest.intake import Intake
 from manuscripts.ingest.page_fetcher import lane_of, lanes_for
 from manuscripts.ingest.tally import Tally, Watch
 from manuscripts.jobs.queue import Queue
 from manuscripts.network.client import Client
-from manuscripts.publish.links import public_url
+from manuscripts.sources.references import Reference
 from manuscripts.store.database.library import Library
 from manuscripts.store.pages import first_image
 from manuscripts.store.staff.ingests import add_ingest
-from manuscripts.store.staff.jobs import add_job
+from manuscripts.store.staff.jobs import add_failed_job, add_job
 from manuscripts.text import counted
 
 FILES = "files on "
+READING = "documents on "  # a host apart, so that a worker scores books while it walks their collection
 
 
 def files_here() -> str:
@@ -29,15 +32,26 @@ def files_here() -> str:
 
 
 def title_for(sources: Sequence[str]) -> str:
-    return (public_url(sources[0]) or sources[0]) + (
-        f" and {counted(len(sources) - 1, 'other')}" if sources[1:] else ""
-    )
+    return masked(sources[0]) + (f" and {counted(len(sources) - 1, 'other')}" if sources[1:] else "")
 
 
 def add_book_job(connection: Connection, ingest_id: int, book_id: str) -> None:
     image = first_image(connection, book_id)
     host = files_here() if image and image.file else lane_of(image.address if image else None)
     add_job(connection, ingest_id, host, book_id=book_id)
+
+
+def add_reading_job(connection: Connection, ingest_id: int, source: Reference, error: ReadError | None = None) -> None:
+    host, what = READING + lane_of(source.source), {"url": source.source, "reference": source.to_json()}
+    if error:
+        add_failed_job(connection, ingest_id, host, masked(str(error)), **what)
+    else:
+        add_job(connection, ingest_id, host, **what)
+
+
+def add_fault(connection: Connection, ingest_id: int, where: str, error: ReadError) -> None:
+    """Of something that names no source that a worker could try again."""
+    add_failed_job(connection, ingest_id, "", masked(f"{where}: {error}"))
 
 
 def hand_out(
@@ -48,9 +62,23 @@ def hand_out(
     hold: bool,
     start: Callable[[Discovery], None],
     watch: Watch,
+    own_source: str | None = None,
 ) -> Tally:
-    """`start` gives discovery its sources. Workers begin on the first books while the rest are being read."""
-    tally = Tally()
+    """`start` gives discovery its sources. Workers begin on the first books while the rest are being read.
+
+    Each source that fails is listed as a job of its own, but for `own_source`, whose error is raised.
+    """
+    tally, own_errors = Tally(), []
+
+    def take_failure(source: str, error: ReadError, reference: Reference | None) -> None:
+        if source == own_source:
+            own_errors.append(error)
+            return
+        with library.writing() as connection:
+            if reference and isinstance(reference.location, str):
+                add_reading_job(connection, ingest_id, reference, error)
+            else:
+                add_fault(connection, ingest_id, source, error)
 
     def take_book(book_id: str) -> None:
         with library.writing() as connection:
@@ -59,12 +87,14 @@ def hand_out(
         queue.wake_a_worker()
 
     with closing(lanes_for(client)) as lanes:
-        intake = Intake(library, client, lanes, tally, take_book, hold)
+        intake = Intake(library, client, lanes, tally, take_book, hold, take_failure)
         start(intake.discovery)
         while lanes.busy():
             watch(tally)
             time.sleep(0.05)
     intake.finish()
+    if own_errors:
+        raise own_errors[0]
     return tally
 
 

@@ -5,16 +5,18 @@ from collections.abc import Callable
 from typing import Any
 
 from huey import PostgresHuey, RedisHuey, SqliteHuey
+from huey.serializer import JSONSerializer
 
 from manuscripts.errors import FrontispieceError
 from manuscripts.store.database.library import Library
-from manuscripts.store.database.postgresql import parse_url
+from manuscripts.store.database.postgresql import connection_string
 
 QUEUE_FILE = "queue.sqlite"
 
 
 def _huey(library: Library, url: str | None) -> Any:
-    name, options = f"frontispiece{library.id}", {"results": False}
+    # huey's default is pickle, by which whoever can write to the queue could run code in a worker.
+    name, options = f"frontispiece{library.id}", {"results": False, "serializer": JSONSerializer()}
     if url is None:
         return SqliteHuey(name, filename=str(library.folder / QUEUE_FILE), timeout=60, **options)
     if url.startswith(("redis://", "rediss://", "unix://")):
@@ -22,7 +24,7 @@ def _huey(library: Library, url: str | None) -> Any:
     if url.startswith("postgres"):
         # Two processes that make huey's tables at once would collide.
         with library.writing():
-            return PostgresHuey(name, dsn=parse_url(url).render_as_string(hide_password=False), **options)
+            return PostgresHuey(name, dsn=connection_string(url), **options)
     raise ValueError("its URL must start with redis://, rediss://, unix:// or postgresql://")
 
 

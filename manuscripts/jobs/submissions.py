@@ -2,29 +2,30 @@
 
 import socket
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from hashlib import sha256
 
 from manuscripts import limits
+from manuscripts.credentials import Redaction, keys_in, masked
 from manuscripts.descriptions import BookDescription, CollectionDescription
 from manuscripts.errors import FrontispieceError, ReadError
 from manuscripts.iiif.documents import parse_json, read_document
 from manuscripts.iiif.values import id_of
 from manuscripts.ingest.intake import store_book
-from manuscripts.ingest.page_fetcher import lane_of
-from manuscripts.jobs.handing_out import add_book_job, title_for
+from manuscripts.jobs.handing_out import add_book_job, add_fault, add_reading_job, title_for
 from manuscripts.jobs.queue import Queue
 from manuscripts.network.addresses import hostname_of, public_addresses
-from manuscripts.sources.references import Reference, is_url, named_by_operator
+from manuscripts.sources.reader import listed_sources
+from manuscripts.sources.references import Reference, is_url
+from manuscripts.sources.url_lists import read_url_list
 from manuscripts.store.collections import save_collection
 from manuscripts.store.database.library import Library
 from manuscripts.store.records import Book
 from manuscripts.store.staff.ingests import add_ingest
-from manuscripts.store.staff.jobs import add_job
-from manuscripts.text import storable, without_markup
+from manuscripts.text import without_markup
 
 MOST_URLS = 1000
-READING = "documents on "  # a host apart, so that a worker scores books while it walks their collection
 
 
 @dataclass(frozen=True)
@@ -36,9 +37,9 @@ class Submissions:
     allowed_hosts: frozenset[str]
     hold: bool
 
-    def _check_hosts(self, urls: list[str]) -> None:
+    def _check_host(self, hostname: str) -> None:
         """For a prompt answer. The guard proper is in the transport, at each connection."""
-        for hostname in {hostname_of(url) for url in urls} - self.allowed_hosts:
+        if hostname not in self.allowed_hosts:
             with suppress(socket.gaierror, UnicodeError):
                 public_addresses(hostname)
 
@@ -47,21 +48,23 @@ class Submissions:
         return ingest_id
 
     def add_urls(self, text: str, librarian: str) -> int:
-        lines = [storable(line).strip(' \t\ufeff\u200b\u00a0"<>') for line in text.splitlines()]
-        lines = [line for line in lines if line and not line.startswith("#")]
-        if not 0 < len(lines) <= MOST_URLS:
+        """The text is read as a list file is: its bad lines are named, and do not hold up the others."""
+        entries = read_url_list(text.encode("utf-8", "replace"), spreadsheet=False, pasted=True)
+        if not 0 < len(entries) <= MOST_URLS:
             raise FrontispieceError(f"Give from 1 to {MOST_URLS:,} URLs, one a line, or choose a manifest to upload.")
-        if wrong := next((line for line in lines if not is_url(line) or " http" in line), None):
-            raise FrontispieceError(
-                f"“{wrong[:200]}” is not one URL that starts with http:// or https://. "
-                "Files and folders on the server are ingested on the command line."
-            )
-        urls = list(dict.fromkeys(named_by_operator(line).source for line in lines))
-        self._check_hosts(urls)
+        check_host = cache(self._check_host)
+        listed = listed_sources(entries, "Line", frozenset(), lambda url: check_host(hostname_of(url)))
+        if not listed.members:
+            faults = [masked(f"{where}: {error}.") for where, error in listed.faults]
+            hint = ["Files and folders on the server are ingested on the command line."]
+            raise FrontispieceError("\n".join(faults + hint * any(not is_url(entry.url) for entry in entries)))
+        sources = {member.source: replace(member, trusted=frozenset()) for member in listed.members}
         with self.library.writing() as connection:
-            ingest_id = add_ingest(connection, title_for(urls), librarian, self.hold)
-            for url in urls:
-                add_job(connection, ingest_id, READING + lane_of(url), url=url)
+            ingest_id = add_ingest(connection, title_for(list(sources)), librarian, self.hold)
+            for source in sources.values():
+                add_reading_job(connection, ingest_id, source)
+            for where, error in listed.faults:
+                add_fault(connection, ingest_id, where, error)
         return self._started(ingest_id)
 
     def add_upload(self, content: bytes, librarian: str) -> int:
@@ -74,9 +77,11 @@ class Submissions:
             raise FrontispieceError(f"The file cannot be used: {error}.") from error
         if not isinstance(document, BookDescription | CollectionDescription):
             raise FrontispieceError("The file describes a single image; it is not a manifest.")
-        # Not the file's name, which is nearly always manifest.json. A later version of one document has this too.
-        origin = repr((id_of(raw), document.label)).encode() if id_of(raw) else content
-        source, title = f"upload:{sha256(origin).hexdigest()[:24]}", document.label or "Untitled"
+        # Not the file's name, which is nearly always manifest.json. A book is then known by what it holds.
+        is_named = isinstance(document, CollectionDescription) and id_of(raw)
+        origin = repr((id_of(raw), document.label)).encode() if is_named else content
+        source = Reference(f"upload:{sha256(origin).hexdigest()[:24]}", secrets=keys_in(id_of(raw)))
+        title = Redaction(source.secrets).text(document.label or "Untitled")
         if isinstance(document, BookDescription):
             images = [page.main_image for page in document.pages]
             urls = [image.address for image in images if image and image.address and is_url(image.address)]
@@ -84,15 +89,15 @@ class Submissions:
             urls = [url for url in (*(member.id for member in document.members), document.next_page) if url]
         if not urls:
             raise FrontispieceError("The file lists no page images and no manifests.")
-        self._check_hosts(urls[:1])
+        self._check_host(hostname_of(urls[0]))
         with self.library.writing() as connection:
             ingest_id = add_ingest(connection, f"Upload: {without_markup(title)[:200]}", librarian, self.hold)
             if isinstance(document, BookDescription):
-                add_book_job(connection, ingest_id, store_book(connection, Reference(source), document, self.hold))
+                add_book_job(connection, ingest_id, store_book(connection, source, document, self.hold))
             else:
-                collection_id = save_collection(connection, source, title)
+                within = () if document.is_pointer else (save_collection(connection, source.source, title),)
                 for url in urls:
-                    add_job(connection, ingest_id, READING + lane_of(url), url=url, collection_id=collection_id)
+                    add_reading_job(connection, ingest_id, replace(source.leading_to(url), collections=within))
         return self._started(ingest_id)
 
     def add_stored_book(self, book: Book, librarian: str) -> int:

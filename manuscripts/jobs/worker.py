@@ -9,18 +9,19 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from datetime import UTC, datetime
 
 from manuscripts.analysis.shared_model import SharedModel
-from manuscripts.errors import FrontispieceError, StoreError
+from manuscripts.credentials import masked
+from manuscripts.curation.refresh import refresh
+from manuscripts.errors import Cancelled, FrontispieceError, StoreError
 from manuscripts.ingest.crops import keep_crops_sharp
 from manuscripts.ingest.page_fetcher import PageFetcher
 from manuscripts.ingest.pipeline import Pipeline
 from manuscripts.ingest.tally import Tally, Watch
-from manuscripts.jobs.handing_out import FILES, files_here, hand_out
+from manuscripts.jobs.handing_out import FILES, READING, files_here, hand_out
 from manuscripts.jobs.queue import Queue
 from manuscripts.network.client import Client
-from manuscripts.network.gate import Cancelled
-from manuscripts.selection.ranking import reselect
 from manuscripts.sources.references import Reference
 from manuscripts.store.database.library import Library
 from manuscripts.store.staff import jobs
@@ -98,32 +99,35 @@ class Worker:
             if not jobs.start_job(connection, job.id):
                 return False
         self.queue.wake_a_worker()
+        note = None
         try:
             if job.starts >= MOST_STARTS:
                 raise FrontispieceError(f"Its worker stopped {job.starts} times. It may be short of memory or disk.")
-            failure = self._carry_out(job).failure_summary()
+            tally = self._carry_out(job)
+            failure = tally.failure_summary() if job.book_id else None
+            note = None if tally.books or tally.failed_sources else "The collection lists no books."
         except Cancelled:
             with self.library.writing() as connection:  # so that what is finished can be shown
-                reselect(connection, job.book_id or "")
+                refresh(connection, job.book_id or "")
             return True
         except StoreError:
             raise  # The job stays running, to be taken again when the catalogue is back.
         except (FrontispieceError, ModelError) as error:
-            failure = str(error)
+            failure = masked(str(error))
         except Exception as error:
             log.exception("Job %s failed", job.id)
             failure = f"An unexpected error, {type(error).__name__}. The worker's log has the details."
         with self.library.writing() as connection:
-            jobs.finish_job(connection, job.id, failure)
+            jobs.finish_job(connection, job.id, failure, note)
         return True
 
     def _carry_out(self, job: Job) -> Tally:
         with self.lock:
             key = job.ingest_id, job.retries
             fetcher = self.fetchers[key] = self.fetchers.get(key) or PageFetcher(self.new_client())
-        watch = self._stop_if_cancelled(job)
+        watch = self._watch(job, fetcher.client)
         if job.book_id is None:
-            source = Reference(job.url or "", collections=(job.collection_id,) if job.collection_id else ())
+            source = Reference.from_json(job.url or "", job.reference or {})
             return hand_out(
                 self.library,
                 self.queue,
@@ -132,6 +136,7 @@ class Worker:
                 job.hold,
                 lambda walk: walk.visit(source),
                 watch,
+                source.source,
             )
         pipeline = Pipeline(self.library, fetcher, self.model)
         with closing(pipeline.lanes):
@@ -140,7 +145,8 @@ class Worker:
         fetcher.client.notify(f"Book {job.book_id}: {counted(pipeline.tally.scored, 'page')} scored.")
         return pipeline.tally
 
-    def _stop_if_cancelled(self, job: Job) -> Watch:
+    def _watch(self, job: Job, client: Client) -> Watch:
+        """It stops the job when that is cancelled, and notes a server's long pause for the ingest's page."""
         looked = time.monotonic()
 
         def watch(tally: Tally) -> None:
@@ -151,5 +157,11 @@ class Worker:
                     current = jobs.get_job(connection, job.id)
                 if current is None or current.state != State.RUNNING:
                     raise Cancelled
+                pauses = dict(client.gate.paused_until)
+                moment = pauses.get(job.host.removeprefix(READING)) or max(pauses.values(), default=0)
+                until = datetime.fromtimestamp(round(moment), UTC).replace(tzinfo=None)
+                if moment > time.time() and until != current.paused_until:
+                    with self.library.writing() as connection:
+                        jobs.pause_job(connection, job.id, until)
 
         return watch

@@ -9,6 +9,17 @@ from urllib3.util import parse_url
 from manuscripts.errors import Cause, ReadError
 
 NAT64 = ipaddress.ip_network("64:ff9b::/96")
+LONGEST_HOSTNAME = 254
+
+
+class PrivateAddress(ReadError):
+    def __init__(self, hostname: str, has_option: bool = False) -> None:
+        then = f"or give --allow-host {hostname}" if has_option else "then restart the site and any workers"
+        super().__init__(
+            Cause.FORBIDDEN_ADDRESS,
+            f"{hostname} has a private or loopback address; if it is your own server, "
+            f"add it to allow_hosts in the library's settings.toml, {then}",
+        )
 
 
 def hostname_of(url: str) -> str:
@@ -19,6 +30,8 @@ def hostname_of(url: str) -> str:
         raise ReadError(Cause.FORBIDDEN_ADDRESS, f"not a valid URL: {url}") from error
     if parts.scheme not in ("http", "https") or not parts.host:
         raise ReadError(Cause.FORBIDDEN_ADDRESS, f"only http and https URLs are fetched, not {url[:200]}")
+    if len(parts.host) > LONGEST_HOSTNAME:
+        raise ReadError(Cause.FORBIDDEN_ADDRESS, f"not a valid URL, as its host's name is too long: {url[:200]}")
     return parts.host.strip("[]")
 
 
@@ -46,8 +59,4 @@ def public_addresses(hostname: str) -> list[str]:
     addresses = [str(found[4][0]) for found in socket.getaddrinfo(hostname, None, type=socket.SOCK_STREAM)]
     if public := [address for address in addresses if is_public(address)]:
         return public
-    raise ReadError(
-        Cause.FORBIDDEN_ADDRESS,
-        f"{hostname} has a private or loopback address; if it is your own server, "
-        f"add it to the allow_hosts setting, or give --allow-host {hostname}",
-    )
+    raise PrivateAddress(hostname)

@@ -14,7 +14,7 @@ from manuscripts.iiif.values import Node
 from manuscripts.images import decode_with_size
 from manuscripts.locks import Locks
 from manuscripts.network import replies
-from manuscripts.network.addresses import host_of, hostname_of
+from manuscripts.network.addresses import PrivateAddress, host_of, hostname_of
 from manuscripts.network.gate import Gate
 from manuscripts.network.manners import Manners
 from manuscripts.network.replies import StatusError
@@ -50,18 +50,19 @@ class Client:
             self.notify(f"Stopped asking {host}: {reason}.")
         return HostStopped(cause, reason)
 
-    def json(self, url: str, trusted: Collection[str]) -> tuple[Node, str]:
-        """The document, and the URL that it came from in the end."""
+    def json(self, url: str, trusted: Collection[str], typed: bool = False) -> tuple[Node, str]:
+        """The document, and the URL that it came from in the end. A `typed` address may be a web page's."""
+        maybe_page = typed and not replies.DOCUMENT_ADDRESS.search(url)
 
         def read(reply: Reply) -> tuple[Node, str]:
             return parse_json(reply.body), reply.url
 
         try:
-            return self._get(url, JSON_TYPES, limits.DOCUMENT_BYTES, trusted, read)
+            return self._get(url, JSON_TYPES, limits.DOCUMENT_BYTES, trusted, read, maybe_page)
         except StatusError as error:
             if error.status not in (404, 406):
                 raise
-        return self._get(url, "*/*", limits.DOCUMENT_BYTES, trusted, read)
+        return self._get(url, "*/*", limits.DOCUMENT_BYTES, trusted, read, maybe_page)
 
     def image(self, url: str, side: int, trusted: Collection[str]) -> tuple[Image.Image, Size]:
         """The image reduced to `side`, and the size at which it came."""
@@ -76,14 +77,20 @@ class Client:
         return self._get(url, IMAGE_TYPES, limits.IMAGE_DOWNLOAD_BYTES, trusted, read)
 
     def _get(
-        self, url: str, accept: str, most_bytes: int, trusted: Collection[str], read: Callable[[Reply], Value]
+        self,
+        url: str,
+        accept: str,
+        most_bytes: int,
+        trusted: Collection[str],
+        read: Callable[[Reply], Value],
+        maybe_page: bool = False,
     ) -> Value:
         attempt = 0
         while True:
             attempt += 1
             backoff = self.manners.backoff * 2 ** (attempt - 1)
             try:
-                return read(self._follow(url, accept, most_bytes, trusted, backoff))
+                return read(self._follow(url, accept, most_bytes, trusted, backoff, maybe_page))
             except ReadError as error:
                 # A web page in place of a manifest is mostly a wrong link: say so soon.
                 attempts = min(3, self.manners.attempts) if error.cause == Cause.NOT_IIIF else self.manners.attempts
@@ -91,9 +98,11 @@ class Client:
                     raise
             self.gate.sleep(backoff)
 
-    def _follow(self, url: str, accept: str, most_bytes: int, trusted: Collection[str], backoff: float) -> Reply:
+    def _follow(
+        self, url: str, accept: str, most_bytes: int, trusted: Collection[str], backoff: float, maybe_page: bool
+    ) -> Reply:
         for _ in range(limits.REDIRECTS + 1):
-            reply = self._ask(url, accept, most_bytes, trusted, backoff)
+            reply = self._ask(url, accept, most_bytes, trusted, backoff, maybe_page)
             if reply.status == 200:
                 return reply
             if reply.status not in replies.REDIRECTS or "Location" not in reply.headers:
@@ -106,15 +115,19 @@ class Client:
                 raise ReadError(Cause.REJECTED, f"the server redirects to {location}, which is no URL") from error
         raise ReadError(Cause.TOO_LARGE, f"the server redirects more than {limits.REDIRECTS} times")
 
-    def _ask(self, url: str, accept: str, most_bytes: int, trusted: Collection[str], backoff: float) -> Reply:
+    def _ask(
+        self, url: str, accept: str, most_bytes: int, trusted: Collection[str], backoff: float, maybe_page: bool
+    ) -> Reply:
         host, hostname = host_of(url), hostname_of(url)
         self._check_welcome(host)
         try:
             with self.gate.turn(host, self.manners.limits(host)):
                 self._check_welcome(host)
                 reply = self.transport.get(url, accept, most_bytes, hostname in {*trusted, *self.manners.allowed_hosts})
-                self._heed(host, reply, backoff)
+                self._heed(host, reply, backoff, maybe_page)
                 return reply
+        except PrivateAddress:
+            raise PrivateAddress(hostname, self.manners.has_allow_host_option) from None
         except ReadError as error:
             if error.cause == Cause.HOST_REFUSED:
                 raise self.stop_asking(host, error.cause, str(error)) from error
@@ -124,9 +137,9 @@ class Client:
         if host in self.stopped:
             raise HostStopped(*self.stopped[host])
 
-    def _heed(self, host: str, reply: Reply, backoff: float) -> None:
+    def _heed(self, host: str, reply: Reply, backoff: float, maybe_page: bool) -> None:
         """A request to slow down pauses the whole host, not just this page."""
-        if replies.is_challenge(reply):
+        if replies.is_challenge(reply, maybe_page):
             reason = "it sent a bot challenge, not a manifest or an image; ask its library for access"
             raise self.stop_asking(host, Cause.HOST_REFUSED, f"{host} refused us: {reason}")
         asked = replies.retry_after(reply) if reply.status >= 400 else None

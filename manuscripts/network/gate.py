@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from manuscripts.errors import Cause, ReadError
+from manuscripts.errors import Cancelled, Cause, ReadError
 from manuscripts.locks import Locks
 from manuscripts.network.manners import HostLimits
 
@@ -14,14 +14,10 @@ NOTICEABLE_WAIT = 10
 POLL_SECONDS = 0.02
 
 
-class Cancelled(Exception):
-    """The run is being stopped; whatever was waiting gives up."""
-
-
 class Gate:
     def __init__(self, locks: Locks, notify: Callable[[str], None]) -> None:
         self.locks, self.notify = locks, notify
-        self.announced: dict[str, float] = {}
+        self.paused_until: dict[str, float] = {}  # by host, for the pauses that are long enough to explain
         self.cancelled = threading.Event()
 
     def sleep(self, seconds: float) -> None:
@@ -36,8 +32,8 @@ class Gate:
                 if wait > LONGEST_WAIT:
                     until = time.strftime("%Y-%m-%d %H:%M", time.localtime(time.time() + wait))
                     raise ReadError(Cause.HOST_REFUSED, f"{host} asked us to stay away until {until}")
-                if wait > NOTICEABLE_WAIT + limits.interval and time.time() > self.announced.get(host, 0):
-                    self.announced[host] = time.time() + wait
+                if wait > NOTICEABLE_WAIT + limits.interval and time.time() > self.paused_until.get(host, 0):
+                    self.paused_until[host] = time.time() + wait
                     self.notify(f"{host} has asked us to slow down: waiting {wait:.0f} seconds.")
                 self.sleep(wait)
             yield

@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from PIL import Image
 
 from cropping.boxes import WHOLE, Box
+from manuscripts.credentials import without_user
 from manuscripts.descriptions import Service, Size
 from manuscripts.errors import Cause, ReadError
 from manuscripts.iiif.image_info import ImageInfo, read_info
@@ -25,6 +27,7 @@ SHAPE_TOLERANCE = 0.08
 class Fetched(NamedTuple):
     image: Image.Image
     full_size: Size | None  # None where only the manifest's word for it is known
+    info: ImageInfo | None = None  # if info.json was read on the way
 
 
 @dataclass
@@ -35,10 +38,28 @@ class Habit:
     needs_info: bool = False
 
 
+def _own_address(service: Service, info: ImageInfo) -> Service | None:
+    """Where info.json says that its images are, if that is elsewhere: such as a public tier of a restricted image."""
+    address = info.id or service.id
+    if service.id.startswith("https:"):  # We do not drop TLS on its say-so.
+        address = address.replace("http:", "https:", 1)
+    elsewhere = address.startswith("http") and address.rstrip("/") != without_user(service.id).rstrip("/")
+    return replace(service, id=address) if elsewhere else None
+
+
 class ImageServices:
     def __init__(self, client: Client) -> None:
         self.client = client
         self.habits: defaultdict[tuple[str, int | None, int | None], Habit] = defaultdict(Habit)
+        self._info = lru_cache(maxsize=64)(self._read_info)
+
+    def info(self, service: Service, trusted: Collection[str]) -> ImageInfo:
+        return self._info(service, frozenset(trusted))
+
+    def _read_info(self, service: Service, trusted: frozenset[str]) -> ImageInfo:
+        info = read_info(self.client.json(below(service, "info.json"), trusted)[0])
+        level = service.level if info.level is None else info.level
+        return replace(info, version=info.version or service.version, level=level)
 
     def whole(self, service: Service, declared: Size | None, side: int, trusted: Collection[str]) -> Fetched:
         """In one request where the manifest says enough; else, or after a refusal, by way of info.json."""
@@ -50,7 +71,7 @@ class ImageServices:
             image = self.client.image(guess.url(service), side, trusted)[0]
         except StatusError as refusal:
             # Some servers crash on a request that they do not know, so a 500 counts until one has worked.
-            if refusal.status not in REFUSALS and (refusal.status != 500 or habit.style):
+            if refusal.status not in {*REFUSALS, 401} and (refusal.status != 500 or habit.style):
                 raise
             try:
                 return self.part(service, lambda size: WHOLE, side, trusted, (guess, refusal))
@@ -72,11 +93,31 @@ class ImageServices:
         refused: tuple[ImageRequest, StatusError] | None = None,
     ) -> Fetched:
         """`box_in` gives the wanted part once the full image's size is known."""
-        info = read_info(self.client.json(below(service, "info.json"), trusted)[0])
-        info = replace(
-            info, version=info.version or service.version, level=service.level if info.level is None else info.level
-        )
-        box, habit = box_in(info.size), self._habit(service)
+        info = self.info(service, trusted)
+        box, other = box_in(info.size), _own_address(service, info)
+        try:
+            if refused and refused[1].status == 401:
+                raise refused[1]
+            return Fetched(self._best(service, info, box, side, trusted, refused), info.size, info)
+        except ReadError as error:
+            if other is None or error.cause not in (Cause.LOGIN, Cause.RESTRICTED, Cause.NOT_FOUND):
+                raise
+            try:
+                image = self._best(other, info, box, side, trusted, None)
+            except ReadError:
+                raise error from None
+        return Fetched(image, None, info)  # A lower tier's size is not the image's.
+
+    def _best(
+        self,
+        service: Service,
+        info: ImageInfo,
+        box: Box,
+        side: int,
+        trusted: Collection[str],
+        refused: tuple[ImageRequest, StatusError] | None,
+    ) -> Image.Image:
+        habit = self._habit(service)
         first, error_so_far = refused or (None, None)
         last = first
         for request in self._plan(service, info, box, side):
@@ -100,9 +141,9 @@ class ImageServices:
                 if box == WHOLE:
                     habit.style = request.style
                     habit.needs_info |= bool(first and (request.size, request.route) != (first.size, first.route))
-                return Fetched(image, info.size)
+                return image
         if info.level == 0 and (tiles := plan_tiles(info, box, side)):
-            return Fetched(self._stitched(service, tiles, info.size, box, trusted), info.size)
+            return self._stitched(service, tiles, info.size, box, trusted)
         raise error_so_far or ReadError(Cause.REJECTED, "the server offers no size of this image that we may ask for")
 
     def _habit(self, service: Service) -> Habit:

@@ -30,6 +30,7 @@ class Manners:
     attempts: int = 5
     backoff: float = 0.5  # seconds before the second attempt; each later wait is twice the last
     request_seconds: float = 120
+    has_allow_host_option: bool = False  # whether the running command has, for the advice that an error gives
 
     @property
     def user_agent(self) -> str:

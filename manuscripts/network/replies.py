@@ -12,11 +12,16 @@ SLOW_DOWN = {429, 503, 509}
 LONGEST_RETRY_AFTER = 7 * 86400
 
 CHALLENGE_MARKS = re.compile(
-    rb"<title>\s*(just a moment|attention required|[^<]{0,60}captcha)|cf[-_]chl[-_]|anubis_challenge"
-    rb"|/\.within\.website/|making sure you.{1,6}re not a bot|altcha[-.]|verify (that )?you are (a )?human"
-    rb"|captcha-delivery\.com",
+    rb"<title>\s*(just a moment|attention required|[^<]{0,60}captcha)|anubis_challenge"
+    rb"|making sure you.{1,6}re not a bot",
     re.IGNORECASE,
 )
+# An ordinary page has these too, for its search or feedback form.
+WIDGET_MARKS = re.compile(
+    rb"cf[-_]chl[-_]|/\.within\.website/|altcha[-.]|verify (that )?you are (a )?human|captcha-delivery\.com",
+    re.IGNORECASE,
+)
+DOCUMENT_ADDRESS = re.compile(r"(\bmanifest(\.xml)?|\.json(ld)?)/?([?#]|$)", re.IGNORECASE)
 LOGIN_MARKS = re.compile(rb"<input[^>]{0,200}type=[\"']?password|name=[\"']SAMLRequest", re.IGNORECASE)
 
 
@@ -45,10 +50,15 @@ def is_web_page(reply: Reply) -> bool:
     return reply.body[:200].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<")
 
 
-def is_challenge(reply: Reply) -> bool:
+def is_challenge(reply: Reply, maybe_page: bool) -> bool:
+    """`maybe_page` says that an ordinary web page would be no surprise at this address."""
     if "cf-mitigated" in reply.headers or "x-amzn-waf-action" in reply.headers:
         return True
-    return is_web_page(reply) and bool(CHALLENGE_MARKS.search(reply.body[:200_000]))
+    if not is_web_page(reply):
+        return False
+    page = reply.body[:200_000]
+    in_place_of_content = reply.status != 404 and not (maybe_page and reply.status == 200)
+    return bool(CHALLENGE_MARKS.search(page) or (in_place_of_content and WIDGET_MARKS.search(page)))
 
 
 def is_login_page(reply: Reply) -> bool:

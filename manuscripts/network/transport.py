@@ -10,7 +10,7 @@ from typing import Any
 
 import requests
 from requests.adapters import HTTPAdapter
-from urllib3 import HTTPConnectionPool, HTTPSConnectionPool
+from urllib3 import HTTPConnectionPool, HTTPSConnectionPool, ProxyManager
 from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.exceptions import HTTPError
 
@@ -49,9 +49,32 @@ class Exchange:
 _exchange: ContextVar[Exchange] = ContextVar("exchange")
 
 
-class VettedConnection(HTTPConnection):
+class ExactConnection(HTTPConnection):
+    """Sends the address as it was published, and lets the watchdog reach its socket."""
+
+    def putrequest(self, method: str, url: str, *args: Any, **options: Any) -> None:
+        # requests and urllib3 both respell escapes, and some image servers tell %2f from %2F.
+        origin = "" if url.startswith("/") else "/".join(url.split("/")[:3])  # A proxy is given the whole URL.
+        super().putrequest(method, origin + _exchange.get().target, *args, **options)
+
+    def getresponse(self) -> Any:
+        self._watch()
+        return super().getresponse()
+
+    def _tunnel(self) -> None:
+        self._watch()
+        super()._tunnel()
+
+    def _watch(self) -> None:
+        exchange = _exchange.get()
+        exchange.sock = getattr(self.sock, "socket", self.sock)  # TLS within TLS wraps it
+        if exchange.overdue:
+            exchange.cut_off()
+
+
+class VettedConnection(ExactConnection):
     def _new_conn(self) -> socket.socket:
-        if _exchange.get().trusted:
+        if _exchange.get().trusted or self.proxy:  # The operator named the proxy.
             return super()._new_conn()
         # Connecting to the very address that was vetted leaves a second DNS answer nothing to change.
         *others, last = public_addresses(self.host)
@@ -59,17 +82,6 @@ class VettedConnection(HTTPConnection):
             with suppress(OSError):
                 return socket.create_connection((address, self.port), CONNECT_SECONDS)
         return socket.create_connection((last, self.port), CONNECT_SECONDS)
-
-    def putrequest(self, method: str, url: str, *args: Any, **options: Any) -> None:
-        # requests and urllib3 both respell escapes, and some image servers tell %2f from %2F.
-        super().putrequest(method, _exchange.get().target, *args, **options)
-
-    def getresponse(self) -> Any:
-        exchange = _exchange.get()
-        exchange.sock = self.sock
-        if exchange.overdue:
-            exchange.cut_off()
-        return super().getresponse()
 
 
 class VettedTlsConnection(VettedConnection, HTTPSConnection):
@@ -84,14 +96,27 @@ class VettedTlsPool(HTTPSConnectionPool):
     ConnectionCls = VettedTlsConnection
 
 
+POOLS = {"http": VettedPool, "https": VettedTlsPool}
+
+
+class VettedAdapter(HTTPAdapter):
+    def __init__(self) -> None:
+        super().__init__(pool_connections=64, pool_maxsize=16)
+        self.poolmanager.pool_classes_by_scheme = POOLS
+
+    def proxy_manager_for(self, proxy: str, **options: Any) -> Any:
+        manager = super().proxy_manager_for(proxy, **options)
+        if isinstance(manager, ProxyManager):  # SOCKS has connections of its own.
+            manager.pool_classes_by_scheme = POOLS
+        return manager
+
+
 class Transport:
     def __init__(self, user_agent: str, seconds: float) -> None:
         self.user_agent, self.seconds = user_agent, seconds
         self.environment = requests.Session()
         # Apart, so that a connection opened for a trusted URL is never lent to an untrusted one.
-        self.adapters = {trusted: HTTPAdapter(pool_connections=64, pool_maxsize=16) for trusted in (True, False)}
-        for adapter in self.adapters.values():
-            adapter.poolmanager.pool_classes_by_scheme = {"http": VettedPool, "https": VettedTlsPool}
+        self.adapters = {trusted: VettedAdapter() for trusted in (True, False)}
 
     def close(self) -> None:
         for adapter in self.adapters.values():

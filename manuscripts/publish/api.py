@@ -6,7 +6,8 @@ from typing import Any
 from sqlalchemy import Connection
 
 from manuscripts.publish.addresses import Addresses
-from manuscripts.publish.links import canvas_target, holders_manifest, image_region_url, public_url, timestamp
+from manuscripts.publish.links import holders_manifest, image_region_url, public_about, public_canvas_target, timestamp
+from manuscripts.rights import Terms
 from manuscripts.store.collections import shelf_collections
 from manuscripts.store.pages import pages_of
 from manuscripts.store.records import Book, PageCrop
@@ -17,7 +18,11 @@ from manuscripts.text import without_markup
 Record = dict[str, Any]
 
 
-def picture_record(picture: PageCrop, addresses: Addresses) -> Record:
+def terms_record(terms: Terms) -> Record:
+    return {"credit": terms.credit, "rights": terms.rights, "licence": terms.licence}
+
+
+def picture_record(picture: PageCrop, book: Book, addresses: Addresses) -> Record:
     return {
         "book_id": picture.book_id,
         "page_id": picture.page_id,
@@ -25,13 +30,13 @@ def picture_record(picture: PageCrop, addresses: Addresses) -> Record:
         "label": picture.label and without_markup(picture.label),
         "crop": picture.box,
         "alt_text": picture.alt_text,
+        **terms_record(book.terms_of(picture)),
         "url": addresses.page(picture.book_id, picture.page_id),
         "image_url": addresses.crop(picture.book_id, picture.page_id),
     }
 
 
 def book_summary(book: Book, chosen: Sequence[PageCrop], addresses: Addresses) -> Record:
-    credit = book.about.required_statement
     return {
         "id": book.id,
         "label": without_markup(book.label),
@@ -39,19 +44,18 @@ def book_summary(book: Book, chosen: Sequence[PageCrop], addresses: Addresses) -
         "shelfmark": book.shelfmark,
         "page_count": book.page_count,
         "picture_count": book.picture_count,
-        "credit": credit and without_markup(credit["value"]),
-        "rights": book.about.rights,
+        **terms_record(book.about.terms),
         "changed_at": timestamp(book.changed_at),
         "url": addresses.book(book.id),
         "thumbnail_url": addresses.thumbnail(book.id) if chosen else None,
         "manifest_url": addresses.manifest(book.id) if chosen else None,
         "holders_manifest_url": holders_manifest(book),
-        "representative": [picture_record(page, addresses) for page in chosen],
+        "representative": [picture_record(page, book, addresses) for page in chosen],
     }
 
 
 def book_details(connection: Connection, book: Book, addresses: Addresses) -> Record:
-    decided, pages = decisions_on(connection, book.id), []
+    decided, about, pages = decisions_on(connection, book.id), public_about(book), []
     for page in pages_of(connection, book.id):
         box = page.analysis and decided.shown_box(page.id, page.analysis.crop)
         if page.id not in decided.hidden:
@@ -62,14 +66,15 @@ def book_details(connection: Connection, book: Book, addresses: Addresses) -> Re
                     "label": page.label and without_markup(page.label),
                     "kind": page.analysis and page.analysis.kind,
                     "crop": box,
-                    "crop_on_canvas": box and public_url(canvas_target(page, box)),
+                    "crop_on_canvas": box and public_canvas_target(book, page, box),
                     "crop_url": box and image_region_url(page, box),
+                    **terms_record(book.terms_of(page)),
                     "url": addresses.page(book.id, page.id),
                 }
             )
     return book_summary(book, chosen_pages(connection, [book.id])[book.id], addresses) | {
-        "summary": book.about.summary and without_markup(book.about.summary),
-        "metadata": [{name: without_markup(text) for name, text in entry.items()} for entry in book.about.metadata],
+        "summary": about.summary and without_markup(about.summary),
+        "metadata": [{name: without_markup(text) for name, text in entry.items()} for entry in about.metadata],
         "viewing_direction": book.about.viewing_direction,
         "collections": list(shelf_collections(connection, book.id)),
         "pages": pages,

@@ -8,12 +8,12 @@ from datetime import datetime
 from sqlalchemy import Connection
 
 from manuscripts.publish.addresses import Addresses
+from manuscripts.publish.api import terms_record
 from manuscripts.publish.links import (
-    canvas_target,
     cover_file,
-    holders_manifest,
     image_region_url,
-    public_url,
+    public_canvas_target,
+    public_source,
     timestamp,
 )
 from manuscripts.store.books import each_book, progress_of
@@ -46,6 +46,7 @@ COLUMNS = (
     "thumbnail_url",
     "representative_urls",
     "changed_at",
+    "licence",
 )
 
 
@@ -61,19 +62,20 @@ def _line(cells: Iterable[object]) -> str:
 def _row(connection: Connection, book: Book, base_url: str | None) -> dict[str, object]:
     chosen, progress = chosen_pages(connection, [book.id])[book.id], progress_of(connection, book.id, public=True)
     pages = [(page, crop.box) for crop in chosen if (page := get_page(connection, crop.page_id))]
-    credit = book.about.required_statement
+    terms = book.terms_of(chosen[0]) if chosen else book.about.terms
+    # The row has one credit and one statement of rights, so it lists no image that has others.
+    urls = [image_region_url(page, box) for page, box in pages if book.terms_of(page) == terms]
     row: dict[str, object] = {
         "id": book.id,
         "record_id": book.record_id,
         "shelfmark": book.shelfmark,
         "label": without_markup(book.label),
-        "source": holders_manifest(book) if "?" in book.source else public_url(book.source),
+        "source": public_source(book),
         "pages": progress.total,
         "scored_pages": progress.scored,
         "representative_pages": " ".join(str(page.index + 1) for page in chosen),
-        "credit": credit and without_markup(credit["value"]),
-        "rights": book.about.rights,
-        "representative_urls": " ".join(filter(None, (image_region_url(*entry) for entry in pages))),
+        **terms_record(terms),
+        "representative_urls": " ".join(filter(None, urls)),
         "changed_at": timestamp(book.changed_at),
     }
     if pages and (cover := pages[0][0]).analysis:
@@ -82,7 +84,7 @@ def _row(connection: Connection, book: Book, base_url: str | None) -> dict[str, 
             "cover_label": cover.label,
             "cover_kind": cover.analysis.kind,
             "cover_crop": box_text(chosen[0].box),
-            "cover_on_canvas": public_url(canvas_target(cover, chosen[0].box)),
+            "cover_on_canvas": public_canvas_target(book, cover, chosen[0].box),
             "cover_url": image_region_url(cover, chosen[0].box),
             "cover_alt_text": chosen[0].alt_text,
             "cover_file": cover_file(book.id),

@@ -8,11 +8,13 @@ from typing import Any
 
 from sqlalchemy import Connection
 
+from manuscripts.credentials import masked
+from manuscripts.publish.api import terms_record
 from manuscripts.publish.links import canvas_target, image_region_url, timestamp
 from manuscripts.selection.decisions import Decisions
 from manuscripts.selection.likeness import typicalities
 from manuscripts.selection.scoring import METHODS
-from manuscripts.store.books import each_book, progress_of
+from manuscripts.store.books import each_book, progress_of, sources_of
 from manuscripts.store.collections import list_collections
 from manuscripts.store.pages import departed_pages, pages_of
 from manuscripts.store.records import Book, Page
@@ -25,13 +27,13 @@ def _decided(page: Page, decided: Decisions) -> dict[str, Any]:
     return {
         "pinned": page.id == decided.pinned,
         "excluded": page.id in decided.excluded,
-        "hidden": page.id in decided.hidden,
+        "hidden": page.id in decided.hidden or page.id in decided.hidden_by_hand,
         "redrawn": page.id in decided.redrawn,
         "alt_text": decided.alt_texts.get(page.id),
     }
 
 
-def page_record(page: Page, method: str, typicality: float, decided: Decisions) -> dict[str, Any]:
+def page_record(page: Page, book: Book, typicality: float, decided: Decisions) -> dict[str, Any]:
     analysis = page.analysis
     crop = analysis and decided.shown_box(page.id, analysis.crop)
     return {
@@ -40,7 +42,7 @@ def page_record(page: Page, method: str, typicality: float, decided: Decisions) 
         "label": page.label,
         "status": page.status,
         "kind": analysis and analysis.kind,
-        "score": analysis and round(METHODS[method](analysis.parts, typicality), 6),
+        "score": analysis and round(METHODS[book.options.method](analysis.parts, typicality), 6),
         "score_parts": analysis and asdict(analysis.parts) | {"typicality": typicality},
         "crop": crop,
         "model_crop": analysis and analysis.crop,
@@ -49,7 +51,9 @@ def page_record(page: Page, method: str, typicality: float, decided: Decisions) 
         "regions": [asdict(region) for region in analysis.regions] if analysis else [],
         "model_version": analysis and analysis.model_version,
         **_decided(page, decided),
-        "failure": {"cause": page.failure_cause, "message": page.failure} if page.failure else None,
+        "withheld": page.withheld,
+        **terms_record(book.terms_of(page)),
+        "failure": {"cause": page.failure_cause, "message": masked(page.failure)} if page.failure else None,
     }
 
 
@@ -60,14 +64,15 @@ def book_record(connection: Connection, book: Book) -> dict[str, Any]:
     typicality = dict(zip(analyses, typicalities(list(analyses.values())), strict=True))
     return {
         "id": book.id,
-        "source": book.source,
+        "source": masked(book.source),
+        "sources": list(map(masked, sources_of(connection, book.id))),
         "label": book.label,
         "record_id": book.record_id,
         "shelfmark": book.shelfmark,
         "hidden": book.hidden,
         "access_controlled": book.access_controlled,
         "uncropped": bool(decided.uncropped),
-        "reviewed": bool(decided.wanted),
+        "reviewed": book.reviewed,
         "certainty": book.certainty,
         "changed_at": timestamp(book.changed_at),
         "complete": progress_of(connection, book.id).complete,
@@ -80,7 +85,7 @@ def book_record(connection: Connection, book: Book) -> dict[str, Any]:
             {"id": page.id, "label": page.label, **_decided(page, decided)}
             for page in departed_pages(connection, decided.pages)
         ],
-        "pages": [page_record(page, book.options.method, typicality.get(page.id, 1), decided) for page in pages],
+        "pages": [page_record(page, book, typicality.get(page.id, 1), decided) for page in pages],
     }
 
 

@@ -1,10 +1,13 @@
-"""Addresses that may be shown to anyone: never a local path, never a password."""
+"""Addresses that may be shown to anyone: never a local path, a password or a key."""
 
 import re
+from dataclasses import replace
 from datetime import UTC, datetime
+from urllib.parse import unquote
 
 from cropping.boxes import Box
-from manuscripts.descriptions import PageImage
+from manuscripts.credentials import without_user
+from manuscripts.descriptions import About, PageImage
 from manuscripts.iiif.coordinates import in_full_image, on_canvas, xywh
 from manuscripts.iiif.image_requests import below, region_url
 from manuscripts.iiif.values import web_link
@@ -14,12 +17,44 @@ from manuscripts.store.records import Book, Page
 
 def public_url(address: str | None) -> str | None:
     link = web_link((address or "").replace(" ", "%20"))
-    return re.sub(r"(?<=://)[^/?#]*@", "", link, count=1) if link else None
+    return without_user(link) if link else None
+
+
+def _manifest_addresses(book: Book) -> list[str]:
+    return [
+        re.sub(r"^https?://", "", link) for address in (book.manifest_id, book.source) if (link := public_url(address))
+    ]
+
+
+def reveals_hidden(book: Book, text: str | None) -> bool:
+    """Whether it leads to the holder's manifest of a book of which we hide a page."""
+    return book.hides_pages and any(
+        address in unquote(text or "") or address in (text or "") for address in _manifest_addresses(book)
+    )
+
+
+def public_source(book: Book) -> str | None:
+    """An address with a query may carry a key, so the manifest's own id stands in for it."""
+    return None if book.hides_pages else public_url(book.manifest_id if "?" in book.source else book.source)
 
 
 def holders_manifest(book: Book) -> str | None:
-    """The address that it gives itself. The one that we were given will do too, unless it may carry a key."""
-    return public_url(book.manifest_id) or (None if "?" in book.source else public_url(book.source))
+    """The address that it gives itself, or else the one that we were given."""
+    return None if book.hides_pages else public_url(book.manifest_id) or public_source(book)
+
+
+def public_about(book: Book) -> About:
+    about = book.about
+    return replace(
+        about,
+        summary=None if reveals_hidden(book, about.summary) else about.summary,
+        metadata=[entry for entry in about.metadata if not reveals_hidden(book, entry["value"])],
+        homepages=[entry for entry in about.homepages if not reveals_hidden(book, entry["url"])],
+    )
+
+
+def public_canvas_target(book: Book, page: Page, box: Box) -> str | None:
+    return None if reveals_hidden(book, page.canvas_id) else public_url(canvas_target(page, box))
 
 
 def canvas_target(page: Page, box: Box) -> str | None:
@@ -33,16 +68,16 @@ def canvas_target(page: Page, box: Box) -> str | None:
 def image_region_url(page: Page, box: Box) -> str | None:
     """The box at the holder's image service. Only a measured size will do: a declared one may be a preview's."""
     image = page.image
-    if not (image and image.service and image.service.level != 0 and page.full_size):
+    if not (image and image.service and image.service.level != 0 and not image.private and page.full_size):
         return None
     region = xywh(in_full_image(box, image, page.full_size), page.full_size)
     rotation = f"{'!' if image.mirrored else ''}{image.rotation}"
-    return public_url(region_url(image.service, region, DISPLAY_SIDE, rotation))
+    return public_url(region_url(image.service, region, DISPLAY_SIDE, rotation, page.size_limits))
 
 
 def zoom_service(image: PageImage | None) -> tuple[str, str] | None:
     """The info.json and the host of an image service that a patron's browser can use."""
-    info = public_url(below(image.service, "info.json")) if image and image.service else None
+    info = public_url(below(image.service, "info.json")) if image and image.service and not image.private else None
     host = re.match(r"https?://([a-z0-9.-]+(?::\d+)?)/", image.address or "", re.IGNORECASE) if image else None
     return (info, host[1]) if info and host else None
 

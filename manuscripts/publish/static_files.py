@@ -1,5 +1,6 @@
 """Exports to a folder: cover files, and IIIF for any web server to serve."""
 
+from collections.abc import Callable
 from datetime import datetime
 from functools import partial
 
@@ -7,15 +8,18 @@ from sqlalchemy import Connection
 
 from manuscripts.images import DISPLAY_SIDE
 from manuscripts.publish.addresses import Addresses
+from manuscripts.publish.embedded_terms import with_terms
 from manuscripts.publish.export_folder import ExportFolder
 from manuscripts.publish.iiif.canvases import holders_image
 from manuscripts.publish.iiif.collections import collection
 from manuscripts.publish.iiif.manifests import manifest
 from manuscripts.publish.links import cover_file
 from manuscripts.publish.thumbnails import page_image, thumbnail
+from manuscripts.rights import Terms
 from manuscripts.store.books import each_book
 from manuscripts.store.collections import shelf_collections
 from manuscripts.store.pages import pages_of
+from manuscripts.store.records import Book
 from manuscripts.store.selections import chosen_pages
 from manuscripts.store.shelf.leaves import leaves_of
 from manuscripts.store.shelf.listing import BookFilter, book_ids
@@ -27,12 +31,17 @@ def _put_cover(
     connection: Connection,
     out: ExportFolder,
     name: str,
-    book_id: str,
+    book: Book,
     side: int = DISPLAY_SIDE,
     aspect: float | None = None,
 ) -> None:
-    for cover in chosen_pages(connection, [book_id])[book_id][:1]:
-        out.put(name, (cover.look, side, aspect), partial(thumbnail, connection, cover, side, aspect))
+    for cover in chosen_pages(connection, [book.id])[book.id][:1]:
+        make = partial(thumbnail, connection, cover, side, aspect)
+        _put_image(out, name, (cover.look, side, aspect), make, book.terms_of(cover))
+
+
+def _put_image(out: ExportFolder, name: str, made_from: object, make: Callable[[], bytes], terms: Terms) -> None:
+    out.put(name, (made_from, terms) if terms else made_from, lambda: with_terms(make(), terms))
 
 
 def _put_document(out: ExportFolder, name: str, document: str) -> None:
@@ -44,20 +53,21 @@ def export_covers(
 ) -> None:
     """Covers that are already in the folder are kept current whatever their date: one may show a page now hidden."""
     changed = set(book_ids(connection, BookFilter(changed_since=changed_since)))
-    for book_id in book_ids(connection, ON_SHELF):
-        if book_id in changed or cover_file(book_id) in out.earlier:
-            _put_cover(connection, out, cover_file(book_id), book_id, side, aspect)
+    for book in each_book(connection, book_ids(connection, ON_SHELF)):
+        if book.id in changed or cover_file(book.id) in out.earlier:
+            _put_cover(connection, out, cover_file(book.id), book, side, aspect)
     out.finish()
 
 
 def export_iiif(connection: Connection, out: ExportFolder, base_url: str, title: str) -> None:
     addresses, paths = Addresses(base_url), Addresses()
     for book in each_book(connection, book_ids(connection, ON_SHELF)):
-        _put_cover(connection, out, paths.thumbnail(book.id), book.id)
+        _put_cover(connection, out, paths.thumbnail(book.id), book)
         stored = {leaf.id for leaf in leaves_of(connection, book.id) if leaf.width}
         for page in pages_of(connection, book.id):
             if page.id in stored and page.image and not holders_image(page):
-                out.put(paths.page_image(book.id, page.id), page.image.key, partial(page_image, connection, page.id))
+                make = partial(page_image, connection, page.id)
+                _put_image(out, paths.page_image(book.id, page.id), page.image.key, make, book.terms_of(page))
         _put_document(out, paths.manifest(book.id), manifest(connection, book, addresses))
     for collection_id, name in [*shelf_collections(connection).items(), (None, title)]:
         _put_document(out, paths.collection(collection_id), collection(connection, collection_id, name, addresses))

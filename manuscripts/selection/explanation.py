@@ -75,19 +75,31 @@ def explain(connection: Connection, book: Book, page_id: int, analysis: Analysis
     scores = {other: METHODS[book.options.method](showy[other].parts, typicality[other]) for other in showy}
     chosen = [other for other, _ in stored_selection(connection, book.id)]
     decided = decisions_on(connection, book.id)
-    if page_id in decided.wanted and page_id in chosen:
-        why = f"A librarian chose it {'as the cover' if chosen[0] == page_id else 'to stand for the book'}."
+    allowed = {other: score for other, score in scores.items() if other not in decided.barred}
+    # Hidden pages go unmentioned, so the others are said to be the best of what is shown.
+    outdone = any(
+        (showy[other].kind == Kind.PICTURE, scores[other]) > (analysis.kind == Kind.PICTURE, scores[page_id])
+        for other in showy.keys() & (decided.excluded - decided.hidden)
+    )
+    if page_id in chosen[:1] and page_id in decided.wanted:
+        why = "A librarian chose it as the cover."
+    elif page_id in chosen[1:] and page_id in decided.wanted + decided.after_cover:
+        why = "A librarian chose it to stand for the book."
+    elif page_id in chosen[:1] and outdone:
+        why = "It is the cover because a librarian has set aside the model's first choice, and this comes next."
     elif page_id in chosen[:1] and analysis.kind == Kind.PICTURE:
-        why = "It is the cover because it scores best in the book."
+        why = "It is the cover because it scores best of the pages shown here."
     elif page_id in chosen[:1]:
-        why = "It is the cover because the book has no picture to show, and this is its best page."
+        why = (
+            "It is the cover because the model found no picture in the pages shown here, and this is the best of them."
+        )
     elif page_id in chosen:
         why = "It was chosen because it scores well and differs from the pages chosen before it."
     elif page_id in decided.excluded:
         why = "A librarian has set it aside."
     elif analysis.kind not in SHOWY:
         why = "Such a page is chosen only when a book has nothing better."
-    elif scores[page_id] < WORTH_SHOWING * max(scores.values()):
+    elif scores[page_id] < WORTH_SHOWING * max(allowed.values()):
         why = "It was passed over: it scores far less than the book's best page."
     else:
         why = "It was passed over for pages that score more, or that add more variety."
@@ -102,8 +114,7 @@ def cover_candidates(connection: Connection, book: Book, count: int) -> list[Pag
     scores = dict(zip(analyses, book_scores(list(analyses.values()), book.options.method), strict=True))
     rest = sorted(scores, key=lambda page_id: (analyses[page_id].kind in JUNK, -scores[page_id]))
     page_ids = dict.fromkeys([*(page_id for page_id, _ in stored_selection(connection, book.id)), *rest])
-    allowed = [
-        page_id for page_id in page_ids if page_id in analyses and page_id not in decided.excluded | decided.hidden
-    ]
+    barred = decided.barred
+    allowed = [page_id for page_id in page_ids if page_id in analyses and page_id not in barred]
     boxes = {page_id: decided.shown_box(page_id, analyses[page_id].crop) for page_id in allowed[:count]}
     return [crop for page_id, box in boxes.items() if (crop := page_crop(connection, page_id, box))]

@@ -1,7 +1,7 @@
 """All that follows for a book from its analyses, options and decisions. A pure function, like the choice itself."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from typing import NamedTuple
 from cropping.boxes import Box
 from manuscripts.analysis.results import Analysis
 from manuscripts.kinds import JUNK, Kind
+from manuscripts.rights import Terms, is_open
 from manuscripts.selection.choose import Candidate, choose_pages
 from manuscripts.selection.decisions import Decisions
 from manuscripts.selection.likeness import book_scores, sketches_of
@@ -21,6 +22,7 @@ class WallPicture(NamedTuple):
     page_id: int
     box: Box
     place: float
+    open_rights: bool
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,9 @@ class Outcome:
     cover_kind: Kind | None
     certainty: float
     progress: Progress
+    open_rights: bool  # of every page that is shown
+    reviewed: bool  # the cover is the one that a curator fixed
+    hides_pages: bool
 
     @cached_property
     def digest(self) -> str:
@@ -42,29 +47,40 @@ def outcome_of(
     options: SelectionOptions,
     decided: Decisions,
     progress: Progress,
-    restoring: Sequence[int] = (),
+    terms: Terms,
+    own_terms: Mapping[int, Terms],
 ) -> Outcome:
-    """`restoring` is an earlier choice, which stands in for a fresh one as far as the decisions allow."""
-    barred = decided.excluded | decided.hidden
+    """`terms` are the book's; `own_terms` are those of the pages that state any."""
+    barred = decided.barred
     allowed = {page.page_id: page for page in pages if page.page_id not in barred}
     all_scores = book_scores([page.analysis for page in pages], options.method)
     scores = {page.page_id: score for page, score in zip(pages, all_scores, strict=True)}
-    if allowed.keys() & restoring:
-        chosen = [page_id for page_id in dict.fromkeys([*decided.wanted, *restoring]) if page_id in allowed]
-    else:
-        chosen = choose_pages(pages, options, decided.wanted, barred, progress.complete, scores)
+    wanted = [page_id for page_id in decided.wanted if page_id in allowed]
+    if decided.after_cover:
+        cover = wanted[:1] or choose_pages(pages, options, (), barred, progress.complete, scores)[:1]
+        wanted = list(dict.fromkeys([*cover, *decided.after_cover]))
+    chosen = choose_pages(pages, options, wanted, barred, progress.complete, scores)
     pictures = {page.page_id: page.analysis for page in allowed.values() if page.analysis.kind == Kind.PICTURE}
+    book_is_open = is_open(terms.rights)
+    opens = {one: is_open(own.within(terms).rights) for one, own in own_terms.items() if one not in decided.hidden}
+    all_state_their_own = 0 < len(opens) >= progress.total - progress.no_image
 
     def box(page_id: int) -> Box:
         return decided.shown_box(page_id, allowed[page_id].analysis.crop)
 
     return Outcome(
         [(page_id, box(page_id)) for page_id in chosen],
-        [WallPicture(page_id, box(page_id), place) for page_id, place in _places(pictures, chosen).items()],
+        [
+            WallPicture(page_id, box(page_id), place, opens.get(page_id, book_is_open))
+            for page_id, place in _places(pictures, chosen).items()
+        ],
         sketches_of(pictures),
         allowed[chosen[0]].analysis.kind if chosen else None,
         round(_certainty(allowed[chosen[0]], list(allowed.values()), scores), 4) if chosen else 0,
         progress,
+        open_rights=all(opens.values()) and (book_is_open or all_state_their_own),
+        reviewed=bool(chosen) and chosen[:1] == decided.wanted[:1],
+        hides_pages=bool(decided.hidden),
     )
 
 

@@ -9,11 +9,13 @@ from sqlalchemy import Connection
 from cropping.boxes import Box
 from manuscripts.kinds import SHOWY
 from manuscripts.selection.choose import Candidate
+from manuscripts.selection.decisions import Decisions
 from manuscripts.selection.options import SelectionOptions
 from manuscripts.selection.outcome import Outcome, outcome_of
 from manuscripts.store.books import get_book, progress_of
 from manuscripts.store.database.library import Library
-from manuscripts.store.pages import analyses_of
+from manuscripts.store.pages import analyses_of, terms_of_pages
+from manuscripts.store.records import Book
 from manuscripts.store.selections import save_outcome, stored_selection
 from manuscripts.store.staff import rankings
 from manuscripts.store.staff.decisions import decisions_on
@@ -27,20 +29,28 @@ class Ranked:
     after: list[tuple[int, Box]]
 
 
-def _outcome(connection: Connection, book_id: str, options: SelectionOptions, restoring: Sequence[int] = ()) -> Outcome:
-    decided = decisions_on(connection, book_id)
+def _outcome(
+    connection: Connection, book: Book, options: SelectionOptions, decided: Decisions | None = None
+) -> Outcome:
+    decided = decided or decisions_on(connection, book.id)
     # Most pages are plain text, and matter only to a book that has nothing better.
-    found = analyses_of(connection, book_id, SHOWY, [*decided.wanted, *restoring])
-    barred = decided.excluded | decided.hidden
+    found, barred = analyses_of(connection, book.id, SHOWY, decided.wanted + decided.after_cover), decided.barred
     if not any(analysis.kind in SHOWY and page_id not in barred for page_id, analysis in found):
-        found = analyses_of(connection, book_id)
-    candidates = [Candidate(*entry) for entry in found]
-    return outcome_of(candidates, options, decided, progress_of(connection, book_id, public=True), restoring)
+        found = analyses_of(connection, book.id)
+    candidates, progress = [Candidate(*entry) for entry in found], progress_of(connection, book.id, public=True)
+    return outcome_of(candidates, options, decided, progress, book.about.terms, terms_of_pages(connection, book.id))
+
+
+def automatic_cover(connection: Connection, book: Book) -> int | None:
+    """The page that would be the cover if nobody had chosen one."""
+    decided = decisions_on(connection, book.id)
+    chosen = _outcome(connection, book, book.options, Decisions([], decided.barred)).chosen
+    return chosen[0][0] if chosen else None
 
 
 def reselect(connection: Connection, book_id: str) -> None:
     if book := get_book(connection, book_id):
-        save_outcome(connection, book, book.options, _outcome(connection, book_id, book.options))
+        save_outcome(connection, book, book.options, _outcome(connection, book, book.options))
 
 
 def rank_books(
@@ -53,21 +63,22 @@ def rank_books(
             if not (book := get_book(connection, book_id)):
                 continue
             options = replace(book.options, **changes)
-            before, outcome = stored_selection(connection, book_id), _outcome(connection, book_id, options)
+            before, outcome = stored_selection(connection, book_id), _outcome(connection, book, options)
         if not dry_run and (options, outcome.digest) != (book.options, book.outcome_digest):
             with library.writing() as connection:
                 if not (current := get_book(connection, book_id)):
                     continue
                 if current != book:  # A curator or an ingest came between.
-                    before, outcome = stored_selection(connection, book_id), _outcome(connection, book_id, options)
-                if (options, outcome.chosen) != (current.options, before):
-                    run = rankings.save_step(connection, run, current, [page_id for page_id, _ in before])
+                    options = replace(current.options, **changes)
+                    before, outcome = stored_selection(connection, book_id), _outcome(connection, current, options)
+                if options != current.options:
+                    run = rankings.save_step(connection, run, current)
                 save_outcome(connection, current, options, outcome)
         yield Ranked(book.id, book.label, before, outcome.chosen)
 
 
 def undo_ranking(library: Library, book_ids: Sequence[str], dry_run: bool = False) -> Iterator[Ranked]:
-    """Take back the last ranking that changed any of these books. Later decisions stand."""
+    """Restore the options from before the last ranking of any of these books, and select with today's decisions."""
     with library.reading() as connection:
         steps = rankings.last_steps(connection, book_ids)
     for step in steps:
@@ -75,7 +86,7 @@ def undo_ranking(library: Library, book_ids: Sequence[str], dry_run: bool = Fals
             if not (book := get_book(connection, step.book_id)):
                 continue
             before = stored_selection(connection, book.id)
-            outcome = _outcome(connection, book.id, step.options, step.page_ids)
+            outcome = _outcome(connection, book, step.options)
             if not dry_run:
                 save_outcome(connection, book, step.options, outcome)
                 rankings.forget_step(connection, step)

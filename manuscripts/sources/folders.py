@@ -71,7 +71,8 @@ def _page_frames(path: Path) -> Iterator[int]:
     """The pages of a multi-page TIFF. A pyramid's lower levels and an embedded preview are no pages."""
     if path.suffix.lower() not in (".tif", ".tiff"):
         return
-    with suppress(OSError, ValueError, SyntaxError, EOFError, TypeError), Image.open(path, formats=["TIFF"]) as image:
+    # Decoding the page will say what is wrong with it.
+    with suppress(Exception), Image.open(path, formats=["TIFF"]) as image:
         first_area = image.width * image.height
         for number, frame in enumerate(ImageSequence.Iterator(image)):
             if frame.width * frame.height > first_area / 3:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from manuscripts import limits
+from manuscripts.credentials import Redaction
 from manuscripts.descriptions import BookDescription, CollectionDescription, LocalFile
 from manuscripts.errors import Cause, ReadError
 from manuscripts.iiif.documents import Document, parse_json, read_document
@@ -14,7 +15,7 @@ from manuscripts.network.client import Client
 from manuscripts.network.patience import Patience
 from manuscripts.sources import folders
 from manuscripts.sources.references import Reference, is_url, named_by_operator
-from manuscripts.sources.url_lists import read_url_list
+from manuscripts.sources.url_lists import ListEntry, read_url_list
 from manuscripts.text import counted, storable
 
 KnownFiles = Callable[[str], Mapping[str, list[LocalFile]]]
@@ -38,7 +39,7 @@ class SourceReader:
         if isinstance(location, Path):
             return read_document(parse_json(_file_content(location)))
         fetched = self.patience.attempt(
-            host_of(location), location, lambda: self.client.json(location, reference.trusted)
+            host_of(location), location, lambda: self.client.json(location, reference.trusted, reference.typed)
         )
         return read_document(*fetched)
 
@@ -51,11 +52,15 @@ class SourceReader:
         if isinstance(location, Path) and location.is_dir():
             return self._folder(reference, location, top_level)
         if isinstance(location, Path) and _is_list(location):
-            return _url_list(reference, location)
+            entries = read_url_list(_file_content(location), spreadsheet=location.suffix.lower() != ".txt")
+            return listed_sources(entries, f"{reference.source}, line", reference.trusted)
         document = self.document(reference)
         if isinstance(document, CollectionDescription):
-            inherited = Reference("", reference.trusted)
-            members = [replace(inherited, location=member.id) for member in document.members]
+            members = [reference.leading_to(member.id) for member in document.members]
+            if document.is_pointer:
+                return Contents(
+                    members=[replace(members[0], record_id=reference.record_id, shelfmark=reference.shelfmark)]
+                )
             # Version 3 has no paging, so servers end each page with the next one as a child collection.
             if (
                 members
@@ -65,8 +70,9 @@ class SourceReader:
                 )
             ):
                 members[-1] = replace(members[-1], continues=True)
-            members += [replace(inherited, location=document.next_page, continues=True)] if document.next_page else []
-            return Contents(None, document.label or "Untitled collection", members)
+            members += [replace(reference.leading_to(document.next_page), continues=True)] if document.next_page else []
+            label = Redaction(reference.all_secrets).text(document.label or "Untitled collection")
+            return Contents(None, label, members)
         if not isinstance(document, BookDescription):
             raise ReadError(Cause.NOT_IIIF, "this describes a single image; it is not a manifest")
         if not document.pages:
@@ -106,18 +112,25 @@ def _is_list(path: Path) -> bool:
     return suffix not in (".json", ".jsonld") and not re.match(rb"(\xef\xbb\xbf)?\s*[{<]", _file_content(path, 4096))
 
 
-def _url_list(reference: Reference, path: Path) -> Contents:
+def listed_sources(
+    entries: list[ListEntry], where: str, trusted: frozenset[str], check: Callable[[str], None] = lambda url: None
+) -> Contents:
+    """A bad line is a fault of its own, named by `where` and its number. `check` may refuse a URL."""
     contents = Contents()
-    for entry in read_url_list(_file_content(path), spreadsheet=path.suffix.lower() != ".txt"):
+    for entry in entries:
         try:
-            if not is_url(entry.url):
-                raise ReadError(
-                    Cause.NOT_IIIF, f"expected a URL that starts with http:// or https://, found {entry.url!r}"
-                )
+            if not is_url(entry.url) or re.search(r"\s+https?://", entry.url):
+                message = f"expected one URL that starts with http:// or https://, found {entry.url[:200]!r}"
+                raise ReadError(Cause.NOT_IIIF, message)
+            if max(len(entry.record_id or ""), len(entry.shelfmark or "")) > limits.CATALOGUE_TIE_CHARACTERS:
+                message = f"a record id or shelfmark has at most {limits.CATALOGUE_TIE_CHARACTERS} characters"
+                raise ReadError(Cause.TOO_LARGE, message)
             row = named_by_operator(entry.url)
+            check(row.source)
         except ReadError as error:
-            contents.faults.append((f"{reference.source}, line {entry.line}", error))
+            contents.faults.append((f"{where} {entry.line}", error))
             continue
-        trusted = row.trusted | reference.trusted
-        contents.members.append(replace(row, trusted=trusted, record_id=entry.record_id, shelfmark=entry.shelfmark))
+        contents.members.append(
+            replace(row, trusted=row.trusted | trusted, record_id=entry.record_id, shelfmark=entry.shelfmark)
+        )
     return contents

@@ -3,7 +3,9 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+from manuscripts.credentials import Secret, secrets_in
 from manuscripts.errors import Cause, ReadError
 from manuscripts.iiif.viewer_links import manifest_in_link
 from manuscripts.network.addresses import hostname_of
@@ -20,10 +22,45 @@ class Reference:
     record_id: str | None = None
     shelfmark: str | None = None
     continues: bool = False  # a further page of the last of `collections`
+    secrets: frozenset[Secret] = frozenset()  # of the addresses that led to it
+    typed: bool = False  # by a person, who may have copied a web page's address
 
     @property
     def source(self) -> str:
         return storable(str(self.location))
+
+    @property
+    def all_secrets(self) -> frozenset[Secret]:
+        return self.secrets | secrets_in(self.source)
+
+    def leading_to(self, address: str) -> "Reference":
+        return Reference(address, self.trusted, secrets=self.all_secrets)
+
+    def to_json(self) -> dict[str, Any]:
+        """All but its source."""
+        return {
+            "is_path": isinstance(self.location, Path),
+            "trusted": sorted(self.trusted),
+            "collections": self.collections,
+            "record_id": self.record_id,
+            "shelfmark": self.shelfmark,
+            "continues": self.continues,
+            "secrets": sorted(self.secrets),
+            "typed": self.typed,
+        }
+
+    @staticmethod
+    def from_json(source: str, saved: dict[str, Any]) -> "Reference":
+        return Reference(
+            Path(source) if saved.get("is_path") else source,
+            frozenset(saved.get("trusted", ())),
+            tuple(saved.get("collections", ())),
+            saved.get("record_id"),
+            saved.get("shelfmark"),
+            saved.get("continues", False),
+            frozenset(map(tuple, saved.get("secrets", ()))),
+            saved.get("typed", False),
+        )
 
 
 def is_url(text: str) -> bool:
@@ -33,7 +70,7 @@ def is_url(text: str) -> bool:
 def named_by_operator(text: str) -> Reference:
     if is_url(text.strip()):
         url = manifest_in_link(text.strip()).partition("#")[0]
-        return Reference(url, frozenset({hostname_of(url)}))
+        return Reference(url, frozenset({hostname_of(url)}), typed=True)
     path = Path(text).expanduser().resolve()
     if not text or not path.exists():
         raise ReadError(Cause.NOT_FOUND, "there is no such file or folder, and a URL starts with http:// or https://")

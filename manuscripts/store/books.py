@@ -1,16 +1,18 @@
-"""Looking up and removing books."""
+"""Looking up books."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from hashlib import sha256
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, func, or_, select
 
+from manuscripts.credentials import without_user
 from manuscripts.descriptions import About
 from manuscripts.errors import FrontispieceError
 from manuscripts.selection.options import SelectionOptions
 from manuscripts.store.database.library import now
-from manuscripts.store.database.schema import books, decisions, descriptions, pages, source_failures
-from manuscripts.store.records import Book, Progress
+from manuscripts.store.database.schema import book_sources, books, descriptions, pages
+from manuscripts.store.records import Access, Book, Progress
 from manuscripts.store.visibility import is_public, page_is_hidden
 from manuscripts.text import storable
 
@@ -45,6 +47,11 @@ def _books(rows: Iterable[Row[Any]]) -> list[Book]:
             row.cover_kind,
             row.certainty,
             row.outcome_digest,
+            frozenset(map(tuple, row.secrets)),
+            row.listing,
+            Access(row.access),
+            row.reviewed,
+            row.hides_pages,
         )
         for row in rows
     ]
@@ -71,14 +78,23 @@ def public_book(connection: Connection, book_id: str) -> Book | None:
     return book if book and not book.hidden else None
 
 
-def book_from(connection: Connection, source: str) -> Book | None:
-    return next(iter(_books(connection.execute(BOOKS.where(books.c.source == source)))), None)
+def source_key(source: str) -> str:
+    """A new password does not make another source."""
+    return sha256(without_user(source).encode()).hexdigest()
+
+
+def has_source(source: str) -> ColumnElement[bool]:
+    return books.c.id.in_(select(book_sources.c.book_id).where(book_sources.c.source_key == source_key(source)))
+
+
+def sources_of(connection: Connection, book_id: str) -> list[str]:
+    return sorted(connection.scalars(select(book_sources.c.source).where(book_sources.c.book_id == book_id)))
 
 
 def find_book(connection: Connection, name: str) -> Book:
     """The book that a person means by an id, a record id, a shelfmark or a source."""
     name = storable(name)
-    other_names = or_(books.c.record_id == name, books.c.shelfmark == name, books.c.source == name)
+    other_names = or_(books.c.record_id == name, books.c.shelfmark == name, has_source(name))
     found = get_books(connection, [name]) or _books(connection.execute(BOOKS.where(other_names)))
     if not found:
         raise FrontispieceError(f"No book has the id, record id or shelfmark {name!r}. `frontispiece list` shows them.")
@@ -97,9 +113,3 @@ def progress_of(connection: Connection, book_id: str | None = None, public: bool
 def touch(connection: Connection, book_id: str) -> None:
     """Note that what the book's exports say has changed."""
     connection.execute(books.update().where(books.c.id == book_id).values(changed_at=now()))
-
-
-def remove_book(connection: Connection, book: Book) -> None:
-    connection.execute(decisions.delete().where(decisions.c.book_id == book.id))
-    connection.execute(books.delete().where(books.c.id == book.id))
-    connection.execute(source_failures.delete().where(source_failures.c.source == book.source))

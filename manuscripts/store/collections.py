@@ -4,7 +4,9 @@ from collections.abc import Iterable
 
 from sqlalchemy import Connection, func, select, true
 
+from manuscripts.credentials import masked
 from manuscripts.errors import FrontispieceError
+from manuscripts.store.books import source_key
 from manuscripts.store.database.library import put
 from manuscripts.store.database.schema import books, collection_books, collections
 from manuscripts.store.records import Collection
@@ -12,9 +14,12 @@ from manuscripts.store.shelf.listing import STATES
 
 
 def save_collection(connection: Connection, source: str, label: str) -> int:
-    if not connection.execute(collections.update().where(collections.c.source == source).values(label=label)).rowcount:
-        connection.execute(collections.insert().values(source=source, label=label))
-    return int(connection.scalars(select(collections.c.id).where(collections.c.source == source)).one())
+    values = {"source": source, "source_key": source_key(source), "label": label}
+    found = connection.scalar(select(func.min(collections.c.id)).filter_by(source_key=values["source_key"]))
+    if found is None:
+        return int(connection.scalars(collections.insert().values(values).returning(collections.c.id)).one())
+    connection.execute(collections.update().filter_by(id=found).values(values))
+    return int(found)
 
 
 def add_to_collections(connection: Connection, book_id: str, collection_ids: Iterable[int]) -> None:
@@ -31,12 +36,16 @@ def list_collections(connection: Connection, on_shelf: bool = False, holding: st
         .group_by(collections.c.id)
         .order_by(collections.c.label, collections.c.id)
     )
-    return [Collection(*row) for row in connection.execute(query)]
+    return [
+        Collection(number, masked(source), label, count) for number, source, label, count in connection.execute(query)
+    ]
 
 
 def find_collection(connection: Connection, name: str) -> Collection:
     every = list_collections(connection)
-    found = [one for one in every if name == str(one.id)] or [one for one in every if name in (one.label, one.source)]
+    found = [one for one in every if name == str(one.id)] or [
+        one for one in every if name == one.label or masked(name) == one.source
+    ]
     if len(found) != 1:
         problem = f"{len(found)} collections are" if found else "No collection is"
         raise FrontispieceError(f"{problem} called {name!r}. `frontispiece list --collections` shows their ids.")

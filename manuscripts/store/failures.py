@@ -1,78 +1,75 @@
 """What could not be read, and why."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from sqlalchemy import Connection, select, union
 
+from manuscripts.credentials import masked
 from manuscripts.errors import ReadError
 from manuscripts.sources.references import Reference
+from manuscripts.store.books import source_key
 from manuscripts.store.database.library import put
-from manuscripts.store.database.schema import books, crops, pages, selections, source_failures
+from manuscripts.store.database.schema import book_sources, books, crops, pages, selections, source_failures
 from manuscripts.store.display_crops import is_current, is_sharp
-from manuscripts.store.records import Status
-from manuscripts.text import storable
+from manuscripts.store.records import Access, Recheck, Status
+from manuscripts.store.visibility import is_public
+from manuscripts.text import page_name, storable
 
 
 @dataclass(frozen=True)
 class Failure:
     cause: str
-    what: str  # "source", "page" or "crop"
+    what: str  # "source", "info.json", "page" or "crop"
     source: str
     book_id: str | None
     index: int | None
     label: str | None
     message: str
 
+    @property
+    def subject(self) -> str:
+        if self.index is None:
+            return "The source" if self.what == "source" else "The images' info.json"
+        return ("The crop of " if self.what == "crop" else "") + page_name(self.label, self.index)
+
 
 def save_source_failure(connection: Connection, reference: Reference, error: ReadError) -> None:
-    saved = {
-        "is_path": isinstance(reference.location, Path),
-        "trusted": sorted(reference.trusted),
-        "collections": reference.collections,
-        "record_id": reference.record_id,
-        "shelfmark": reference.shelfmark,
-        "continues": reference.continues,
-    }
-    failure = storable(str(error))
-    put(connection, source_failures, source=reference.source, reference=saved, cause=error.cause, failure=failure)
+    values = {"source": reference.source, "reference": reference.to_json(), "failure": storable(str(error))}
+    put(connection, source_failures, source_key=source_key(reference.source), cause=error.cause, **values)
 
 
 def forget_source_failures(connection: Connection, source: str | None = None) -> int:
     query = source_failures.delete()
-    return connection.execute(query if source is None else query.where(source_failures.c.source == source)).rowcount
+    return connection.execute(query if source is None else query.filter_by(source_key=source_key(source))).rowcount
 
 
 def failed_sources(connection: Connection) -> list[Reference]:
-    return [
-        Reference(
-            Path(source) if saved["is_path"] else source,
-            frozenset(saved["trusted"]),
-            tuple(saved["collections"]),
-            saved["record_id"],
-            saved["shelfmark"],
-            saved["continues"],
-        )
-        for source, saved in connection.execute(select(source_failures.c.source, source_failures.c.reference))
-    ]
+    return [Reference.from_json(*row) for row in connection.execute(select(*source_failures.c["source", "reference"]))]
 
 
 def unfinished_books(connection: Connection) -> list[str]:
-    unscored = pages.c.status.in_([Status.PENDING, Status.FAILED]), pages.c.position.is_not(None)
+    waiting = pages.c.status.in_([Status.PENDING, Status.FAILED]) | pages.c.info_due
+    waiting |= pages.c.recheck.in_([Recheck.ROUTINE, Recheck.WANTED])
     unselected = pages.c.status == Status.SCORED, pages.c.book_id.not_in(select(selections.c.book_id))
-    queries = select(pages.c.book_id).where(*unscored), select(pages.c.book_id).where(*unselected)
-    return list(connection.scalars(union(*queries, select(selections.c.book_id).where(~is_sharp(selections)))))
+    queries = (
+        select(pages.c.book_id).where(waiting, pages.c.position.is_not(None)),
+        select(pages.c.book_id).where(*unselected),
+        select(selections.c.book_id).where(~is_sharp(selections)),
+        select(books.c.id).where(books.c.access != Access.CHECKED),
+    )
+    return list(connection.scalars(union(*queries)))
 
 
 def list_failures(connection: Connection, book_id: str | None = None) -> list[Failure]:
     wanted = [books.c.id == book_id] if book_id else []
-    found = [
-        Failure(row.cause, "source", row.source, row.id, None, None, row.failure)
-        for row in connection.execute(
-            select(source_failures, books.c.id)
-            .outerjoin(books, books.c.source == source_failures.c.source)
-            .where(*wanted)
-        )
+    of_books = source_failures.outerjoin(book_sources, book_sources.c.source_key == source_failures.c.source_key)
+    sources = select(source_failures, books.c.id).select_from(of_books.outerjoin(books)).where(*wanted)
+    found = [(row.cause, "source", row.source, row.id, None, None, row.failure) for row in connection.execute(sources)]
+    unchecked = select(*books.c["source", "id", "access_failure"]).where(books.c.access_failure.is_not(None), *wanted)
+    unchecked = unchecked.where(books.c.scored_count > 0)  # or else its pages' failures say it all
+    found += [
+        (cause, "info.json", source, one, None, None, message)
+        for source, one, (cause, message) in connection.execute(unchecked.where(~is_public()))
     ]
     for what, table, origin in (
         ("page", pages, pages.join(books)),
@@ -88,5 +85,11 @@ def list_failures(connection: Connection, book_id: str | None = None) -> list[Fa
             .where(table.c.failure.is_not(None), pages.c.position.is_not(None), *wanted)
             .order_by(books.c.sort_label, books.c.id, pages.c.position)
         )
-        found += [Failure(cause, what, *rest) for cause, *rest in connection.execute(query)]
-    return found
+        rows = connection.execute(query)
+        found += [
+            (cause, what, source, one, index, label, message) for cause, source, one, index, label, message in rows
+        ]
+    return [
+        Failure(cause, what, masked(source), one, index, label, masked(message))
+        for cause, what, source, one, index, label, message in found
+    ]

@@ -4,17 +4,28 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, bindparam, exists, select
+from sqlalchemy import ColumnElement, Connection, bindparam, case, exists, select
 
 from manuscripts.analysis.results import Analysis
 from manuscripts.descriptions import Size
 from manuscripts.errors import ReadError
-from manuscripts.store.database.schema import analyses, crops, maps, pages, selections, working_images
-from manuscripts.store.records import Status
+from manuscripts.store.database.schema import (
+    analyses,
+    crops,
+    maps,
+    pages,
+    pictures,
+    selections,
+    signatures,
+    working_images,
+)
+from manuscripts.store.records import Recheck, Status
 from manuscripts.text import storable
 
-PAGE_WITHOUT_IMAGE = pages.update().where(
-    pages.c.id == bindparam("page"), ~exists().where(working_images.c.page_id == pages.c.id)
+PAGE_WITHOUT_IMAGE = (
+    pages.update()
+    .where(pages.c.id == bindparam("page"), ~exists().where(working_images.c.page_id == pages.c.id))
+    .values(recheck=case((pages.c.recheck == Recheck.BLIND, Recheck.BLIND), else_=Recheck.DONE))
 )
 
 
@@ -40,7 +51,8 @@ def save_working_image(connection: Connection, page_id: int, jpeg: bytes, size: 
 def save_failure(connection: Connection, page_id: int, error: ReadError, asked: bool) -> None:
     """`asked` is false for a page that failed only because its book or host had been given up."""
     failure = {"failure_cause": error.cause, "failure": storable(str(error)), "refusals": pages.c.refusals + int(asked)}
-    _update(connection, page_id, pages.c.status != Status.SCORED, status=Status.FAILED, **failure)
+    status = case((pages.c.status == Status.SCORED, Status.SCORED), else_=Status.FAILED)
+    _update(connection, page_id, status=status, **failure)
 
 
 def save_analyses(connection: Connection, results: Mapping[int, tuple[Analysis, bytes]]) -> None:
@@ -61,8 +73,9 @@ def save_analyses(connection: Connection, results: Mapping[int, tuple[Analysis, 
 def hand_over(connection: Connection, successor_id: int, page_id: int) -> None:
     """Give a departed page the place and image of its successor, which ceases to be a page of its own."""
     successor = connection.execute(select(pages).where(pages.c.id == successor_id)).one()._asdict()
-    for table in (working_images, analyses, maps, crops, selections):
+    for table in (working_images, signatures, analyses, maps, crops, selections):
         connection.execute(table.delete().where(table.c.page_id == page_id))
         connection.execute(table.update().where(table.c.page_id == successor_id).values(page_id=page_id))
-    connection.execute(pages.delete().where(pages.c.id == successor_id))
+    for table in (pictures, pages):
+        connection.execute(table.delete().where(table.primary_key.columns[0] == successor_id))
     _update(connection, page_id, **(successor | {"id": page_id}))

@@ -4,14 +4,16 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, bindparam, or_, select
+from sqlalchemy import ColumnElement, Connection, and_, bindparam, or_, select
 
 from cropping.boxes import Box
 from manuscripts.analysis.results import Analysis, Parts, Region
-from manuscripts.descriptions import LocalFile, PageImage, Size
+from manuscripts.descriptions import LocalFile, PageImage, Size, SizeLimits
 from manuscripts.kinds import Kind
+from manuscripts.rights import Terms
+from manuscripts.store.books import has_source
 from manuscripts.store.database.schema import analyses, books, maps, pages, working_images
-from manuscripts.store.records import Page, Status
+from manuscripts.store.records import Doubt, Page, Recheck, Status
 from manuscripts.store.visibility import page_is_hidden
 
 IN_SOURCE = pages.c.position.is_not(None)
@@ -19,6 +21,11 @@ PAGES = select(pages, analyses).outerjoin(analyses).order_by(pages.c.position)
 PAGE = PAGES.where(pages.c.id == bindparam("page"))
 WORKING_IMAGE = select(working_images.c.jpeg).where(working_images.c.page_id == bindparam("page"))
 POSITIONS = select(pages.c.id, pages.c.position).where(pages.c.id.in_(bindparam("pages")), IN_SOURCE)
+TERMS = (
+    select(*pages.c["id", "stated_terms", "served_terms"])
+    .where(pages.c.book_id == bindparam("book"), pages.c.stated_terms.is_not(None) | pages.c.served_terms.is_not(None))
+    .where(pages.c.position + 0 >= 0)
+)  # in the source, but said so that the index of pages with terms is the one to use
 ANALYSES = (
     select(analyses).join(pages).where(pages.c.book_id == bindparam("book"), IN_SOURCE).order_by(pages.c.position)
 )
@@ -28,12 +35,18 @@ SOME_ANALYSES = ANALYSES.where(analyses.c.kind.in_(bindparam("kinds")) | pages.c
 class UnfinishedPage(NamedTuple):
     id: int
     address: str | None
-    has_working_image: bool
     refusals: int
+    has_image: bool
+    needs_host: bool  # for its image, its info.json or a recheck
+    needs_analysis: bool
 
 
 def _size(saved: list[int] | None) -> Size | None:
     return (saved[0], saved[1]) if saved else None
+
+
+def own_terms(stated: Any, served: Any) -> Terms:
+    return Terms.from_json(stated) | Terms.from_json(served)
 
 
 def _analysis(version: str, kind: str, crop: list[float], found: list[Any], parts: Any, embedding: bytes) -> Analysis:
@@ -45,7 +58,7 @@ def _page(row: Any) -> Page:
     return Page(
         row.id,
         row.position,
-        row.left_after,
+        row.listing,
         row.label,
         row.canvas_id,
         _size(row.canvas_size),
@@ -54,6 +67,12 @@ def _page(row: Any) -> Page:
         Status(row.status),
         row.failure_cause,
         row.failure,
+        row.image_key,
+        row.recheck and Recheck(row.recheck),
+        row.withheld and Doubt(row.withheld),
+        own_terms(row.stated_terms, row.served_terms),
+        SizeLimits(*row.size_limits or ()),
+        row.info_due,
         _analysis(*row[-6:]) if row.model_version else None,
     )
 
@@ -87,6 +106,12 @@ def analyses_of(
     ]
 
 
+def terms_of_pages(connection: Connection, book_id: str) -> dict[int, Terms]:
+    """Of the few that have any of their own."""
+    rows = connection.execute(TERMS, {"book": book_id})
+    return {page_id: terms for page_id, stated, served in rows if (terms := own_terms(stated, served))}
+
+
 def page_numbers(connection: Connection, page_ids: Sequence[int]) -> list[int]:
     """From 1, in the order given."""
     found = dict(connection.execute(POSITIONS, {"pages": list(page_ids)}).all())
@@ -106,7 +131,7 @@ def stored_identities(connection: Connection, book_id: str) -> set[tuple[str, in
 
 
 def known_files(connection: Connection, source: str) -> dict[str, list[LocalFile]]:
-    query = select(pages.c.image).join(books).where(books.c.source == source, IN_SOURCE).order_by(pages.c.position)
+    query = select(pages.c.image).join(books).where(has_source(source), IN_SOURCE).order_by(pages.c.position)
     files = defaultdict(list)
     for saved in connection.scalars(query):
         if saved and (file := PageImage.from_json(saved).file):
@@ -114,13 +139,16 @@ def known_files(connection: Connection, source: str) -> dict[str, list[LocalFile
     return files
 
 
-def unfinished_pages(connection: Connection, book_id: str, model_version: str) -> list[UnfinishedPage]:
-    """Pages that this model has not scored; those never tried come before those that failed."""
+def unfinished_pages(connection: Connection, book_id: str, current: str) -> list[UnfinishedPage]:
+    """An analysis counts if its model's version starts with `current`. Pages never tried come before failed ones."""
+    version = analyses.c.model_version
+    unscored = or_(version.is_(None), ~version.startswith(current, autoescape=True))
+    to_recheck = and_(pages.c.recheck.is_not(None), pages.c.recheck.in_([Recheck.ROUTINE, Recheck.WANTED]))
+    to_fetch = or_(working_images.c.page_id.is_(None), pages.c.info_due, to_recheck)
     query = (
-        select(pages.c.id, pages.c.image, working_images.c.page_id.is_not(None), pages.c.refusals)
+        select(pages.c.id, pages.c.image, pages.c.refusals, working_images.c.page_id.is_not(None), to_fetch, unscored)
         .select_from(pages.outerjoin(working_images).outerjoin(analyses))
-        .where(pages.c.book_id == book_id, IN_SOURCE, pages.c.status != Status.NO_IMAGE)
-        .where(or_(analyses.c.model_version.is_(None), analyses.c.model_version != model_version))
+        .where(pages.c.book_id == book_id, IN_SOURCE, pages.c.status != Status.NO_IMAGE, or_(unscored, to_fetch))
         .order_by(pages.c.refusals, pages.c.position)
     )
     return [UnfinishedPage(row[0], PageImage.from_json(row[1]).address, *row[2:]) for row in connection.execute(query)]

@@ -8,8 +8,11 @@ from typing import Any
 
 from cropping.boxes import Box
 from manuscripts.analysis.results import Analysis
-from manuscripts.descriptions import About, PageImage, Size
+from manuscripts.credentials import Secret
+from manuscripts.descriptions import About, PageImage, Size, SizeLimits
+from manuscripts.rights import Terms
 from manuscripts.selection.options import SelectionOptions
+from manuscripts.text import page_name
 
 
 class Status(StrEnum):
@@ -17,6 +20,31 @@ class Status(StrEnum):
     SCORED = "scored"
     FAILED = "failed"
     NO_IMAGE = "no image"
+
+
+class Access(StrEnum):
+    """Whether an info.json has been read for a login that the manifest does not declare."""
+
+    UNCHECKED = "unchecked"  # and so the book is withheld
+    DUE = "due"  # once, but the source has been read again since
+    CHECKED = "checked"
+
+
+class Recheck(StrEnum):
+    """Whether a page's address is known to show its stored image."""
+
+    ROUTINE = "routine"  # to be fetched again, though nothing suggests a change
+    WANTED = "wanted"  # to be fetched again, because the book has changed
+    DONE = "done"  # fetched since the book was last read
+    BLIND = "blind"  # hidden before it had an image, in a book that has changed since
+
+
+class Doubt(StrEnum):
+    """Why a page is withheld although nobody hid it."""
+
+    UNCOMPARED = "uncompared"
+    UNACCOUNTED = "unaccounted"
+    REPEAT = "repeat"
 
 
 @dataclass(frozen=True)
@@ -41,13 +69,21 @@ class Book:
     cover_kind: str | None
     certainty: float
     outcome_digest: str | None
+    secrets: frozenset[Secret]
+    listing: int
+    access: Access
+    reviewed: bool
+    hides_pages: bool
+
+    def terms_of(self, image: "Page | PageCrop") -> Terms:
+        return image.own_terms.within(self.about.terms)
 
 
 @dataclass(frozen=True)
 class Page:
     id: int
     index: int | None  # None while the source no longer lists the page
-    left_after: int | None
+    listing: int
     label: str | None
     canvas_id: str | None
     canvas_size: Size | None
@@ -56,12 +92,21 @@ class Page:
     status: Status
     failure_cause: str | None
     failure: str | None
+    image_key: str
+    recheck: Recheck | None
+    withheld: Doubt | None
+    own_terms: Terms
+    size_limits: SizeLimits
+    info_due: bool
     analysis: Analysis | None
 
     @property
-    def number(self) -> int:
-        """As people count."""
-        return (self.index or 0) + 1
+    def name(self) -> str:
+        return page_name(self.label, self.index)
+
+    @property
+    def is_remote(self) -> bool:
+        return bool(self.image and not self.image.file)
 
 
 @dataclass(frozen=True)
@@ -77,6 +122,11 @@ class PageCrop:
     image_key: str
     sharp: bool  # whether it is stored at display size
     alt_text: str | None
+    own_terms: Terms
+
+    @property
+    def name(self) -> str:
+        return page_name(self.label, self.index)
 
     @property
     def look(self) -> tuple[object, ...]:

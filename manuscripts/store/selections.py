@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, Select, Table, bindparam, select
 
 from cropping.boxes import Box
+from manuscripts.rights import Terms
 from manuscripts.selection.options import SelectionOptions
 from manuscripts.selection.outcome import Outcome
 from manuscripts.store.database.library import now
@@ -22,9 +23,11 @@ from manuscripts.store.database.schema import (
     working_images,
 )
 from manuscripts.store.display_crops import box_text, is_sharp, parse_box
+from manuscripts.store.pages import own_terms
 from manuscripts.store.records import Book, PageCrop
 from manuscripts.store.visibility import page_is_hidden
 
+TERMS = pages.c["stated_terms", "served_terms"]
 ALT_TEXT = (
     select(decisions.c.value)
     .where(decisions.c.page_id == pages.c.id, decisions.c.action == "alt text", decisions.c.standing)
@@ -37,14 +40,28 @@ def crops_in(table: Table) -> Select[Any]:
     """The rows of a table of pages and boxes, for `page_crops`."""
     page = pages.c["book_id", "id", "position", "label", "image_key"]
     return (
-        select(table.c.box, *working_images.c["width", "height"], *page, is_sharp(table), ALT_TEXT)
+        select(table.c.box, *working_images.c["width", "height"], *page, is_sharp(table), ALT_TEXT, *TERMS)
         .select_from(table.join(pages, pages.c.id == table.c.page_id).join(working_images))
         .where(pages.c.position.is_not(None), ~page_is_hidden())
     )
 
 
 def page_crops(rows: Iterable[Any]) -> list[PageCrop]:
-    return [PageCrop(parse_box(box), (width, height), *rest) for box, width, height, *rest in rows]
+    return [
+        PageCrop(
+            parse_box(box),
+            (width, height),
+            book_id,
+            page_id,
+            index,
+            label,
+            key,
+            sharp,
+            alt_text,
+            own_terms(stated, served),
+        )
+        for box, width, height, book_id, page_id, index, label, key, sharp, alt_text, stated, served in rows
+    ]
 
 
 CHOSEN = crops_in(selections).where(selections.c.book_id.in_(bindparam("books"))).order_by(selections.c.rank)
@@ -67,11 +84,19 @@ def chosen_pages(connection: Connection, book_ids: Sequence[str]) -> defaultdict
     return chosen
 
 
+def own_terms_of_covers(connection: Connection) -> dict[str, Terms]:
+    query = select(pages.c.book_id, *TERMS).select_from(selections.join(pages, pages.c.id == selections.c.page_id))
+    rows = connection.execute(query.where(selections.c.rank == 0))
+    return {book_id: own_terms(stated, served) for book_id, stated, served in rows}
+
+
 def page_crop(connection: Connection, page_id: int, box: Box) -> PageCrop | None:
     """Any box of any page that has an image, hidden or not."""
     sharp = select(crops.c.page_id).where(crops.c.page_id == page_id, crops.c.box == box_text(box)).exists()
     page = pages.c["book_id", "id", "position", "label", "image_key"]
-    query = select(*working_images.c["width", "height"], *page, sharp.where(crops.c.failure_cause.is_(None)), ALT_TEXT)
+    query = select(
+        *working_images.c["width", "height"], *page, sharp.where(crops.c.failure_cause.is_(None)), ALT_TEXT, *TERMS
+    )
     row = connection.execute(query.select_from(pages.join(working_images)).where(pages.c.id == page_id)).first()
     return page_crops([(box_text(box), *row)])[0] if row else None
 
@@ -96,7 +121,10 @@ def save_outcome(connection: Connection, book: Book, options: SelectionOptions, 
     chosen = {(rank, page_id, box_text(box)) for rank, (page_id, box) in enumerate(outcome.chosen)}
     changed = _replace_rows(connection, selections, book.id, chosen)
     _replace_rows(
-        connection, pictures, book.id, {(one.page_id, box_text(one.box), one.place) for one in outcome.pictures}
+        connection,
+        pictures,
+        book.id,
+        {(one.page_id, box_text(one.box), one.place, one.open_rights) for one in outcome.pictures},
     )
     _replace_rows(connection, sketches, book.id, {(outcome.sketches,)} if outcome.sketches else set())
     counts = {"page_count": outcome.progress.total, "scored_count": outcome.progress.scored}
@@ -104,6 +132,10 @@ def save_outcome(connection: Connection, book: Book, options: SelectionOptions, 
     summary = {
         "selection_options": asdict(options),
         "picture_count": len(outcome.pictures),
+        "open_picture_count": sum(picture.open_rights for picture in outcome.pictures),
+        "open_rights": outcome.open_rights,
+        "reviewed": outcome.reviewed,
+        "hides_pages": outcome.hides_pages,
         "cover_kind": outcome.cover_kind,
         "certainty": outcome.certainty,
         "outcome_digest": outcome.digest,

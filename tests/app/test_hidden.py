@@ -1,28 +1,13 @@
 """What is hidden appears nowhere public. The site is crawled, so a new page is covered without a new test."""
 
-import html
 import re
 
 import pytest
 
 from tests.support import documents
+from tests.support.site import crawl
 
 pytestmark = pytest.mark.both_databases
-
-
-def crawl(site, *more):
-    """Everything that the public pages and feeds say, by URL."""
-    found, waiting = {}, ["/", "/?q=drawn", "/api/collections", *more]
-    while waiting:
-        if (url := waiting.pop()) not in found:
-            reply = site.get(url)
-            assert reply.status_code == 200, url
-            found[url] = reply.text
-            links = re.findall(r'(?:href="|"http://localhost)(/[^"#]*)', reply.text)
-            dead_ends = r"\.jpg|^/static|^/staff|/(canvas|range/.*|painting.*|\d+/pictures.*)$"
-            waiting += [html.unescape(link) for link in links if not re.search(dead_ends, link)]
-            waiting += [f"/api{url}"] * bool(re.fullmatch(r"/books/\w+(/pages/\d+/similar)?", url))
-    return found
 
 
 def addresses_of(book, page):
@@ -81,11 +66,11 @@ def test_a_page_stays_hidden_when_its_image_is_repeated_or_replaced(server, cli,
     book_id = cli.book()["id"]
     cli("hide", book_id, 1)
     assert public_indexes() == [1]
-    assert "repeats or replaces" in cli("release", book_id, 3, exits=1).stderr
+    assert "repeats the image" in cli("release", book_id, 3, exits=1).stderr
     cli("ingest", "--queue", publish("miniature-9", "text", "text-2"))
-    assert public_indexes() == [1, 2]
+    assert public_indexes() == []
     cli("retry")
-    assert public_indexes() == [1, 2]
+    assert public_indexes() == [1]
     assert cli.book()["representative"] != [0]
 
 
@@ -96,7 +81,10 @@ def test_new_books_are_held_until_reviewed_if_the_setting_says_so(server, cli, s
     old = server.book("text", "/old", label="Old")
     cli("ingest", old)
     cli.settings("hold_for_review = true")
-    assert "until reviewed: 1 book" in cli("ingest", old, server.book("text-2 text-3", "/new", label="New")).stdout
+    assert (
+        "1 book hidden until its cover is reviewed"
+        in cli("ingest", old, server.book("text-2 text-3", "/new", label="New")).stdout
+    )
     new = cli.books()[0]["id"]
     assert on_shelf() == ["Old"]
     cli("pin", new, 1)

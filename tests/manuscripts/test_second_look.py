@@ -102,7 +102,7 @@ def test_ingest_and_rescore_tell_a_hosts_pages_from_files(server, cli, library, 
 
     cli("ingest", server.book("miniature"), write_book(tmp_path / "book", "miniature"), "--pace", "quick")
     assert lengths() == pytest.approx([LIGHT_LENGTH, LIGHT_LENGTH], abs=0.01)
-    assert "2 pages scored" in cli("rescore").stdout
+    assert "2 pages scored" in cli("rescore", "--pace", "balanced").stdout
     assert lengths() == pytest.approx([LIGHT_LENGTH, 1], abs=0.01)
 
 

@@ -19,7 +19,7 @@ class Cli:
 
     def __call__(self, *arguments, exits=0, input=None):
         result = CliRunner().invoke(main, self._arguments(arguments), input=input, catch_exceptions=False)
-        assert result.exit_code == exits, result.output
+        assert result.exit_code in ((0, 1) if exits is None else (exits,)), result.output
         return result
 
     def _arguments(self, arguments):

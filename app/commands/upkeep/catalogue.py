@@ -47,11 +47,8 @@ def copy_to_postgresql(workspace: Workspace, url: str) -> None:
     """
     from manuscripts.store.database.copying import copy_catalogue
     from manuscripts.store.database.library import Library
-    from manuscripts.store.database.sqlite import CATALOGUE_FILE
 
     # The folder's own catalogue, even if catalogue_url has already been set for the move.
-    if not (workspace.folder / CATALOGUE_FILE).is_file():
-        raise click.ClickException(f"{workspace.folder} has no {CATALOGUE_FILE} to copy. Name yours with --library.")
     with closing(Library(workspace.folder)) as source, closing(Library(workspace.folder, True, url or "-")) as target:
         copy_catalogue(source, target, notify)
     click.echo(f"Copied to {target.database.name}. Set catalogue_url to use it.")
@@ -67,7 +64,8 @@ def remove(workspace: Workspace, name: str, yes: bool) -> None:
     \b
     frontispiece remove "MS 12"
     """
-    from manuscripts.store.books import find_book, remove_book
+    from manuscripts.store.books import find_book
+    from manuscripts.store.readings.removals import remove_book
 
     library = workspace.library()
     with library.reading() as connection:
@@ -75,5 +73,5 @@ def remove(workspace: Workspace, name: str, yes: bool) -> None:
     if not yes:
         click.confirm(f"Remove {book.label} ({book.id}), with its analyses and decisions?", abort=True, err=True)
     with library.writing() as connection:
-        remove_book(connection, book)
-    click.echo(f"Removed {book.label}.")
+        had_hidden = remove_book(connection, book.id)
+    click.echo(f"Removed {book.label}." + " If it is added again, what was hidden will be hidden again." * had_hidden)

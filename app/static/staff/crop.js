@@ -3,7 +3,7 @@
 const cropper = document.querySelector(".cropper");
 const box = cropper.querySelector(".crop-box");
 const shade = cropper.querySelector(".shade");
-const form = document.querySelector("form.edges");
+const form = document.querySelector("form.editor");
 const smallest = Number(cropper.dataset.smallest);
 const EDGES = ["left", "top", "right", "bottom"];
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -43,7 +43,10 @@ cropper.addEventListener("pointerdown", (down) => {
   const page = cropper.getBoundingClientRect();
   const place = (event) => [((event.clientX - page.x) / page.width) * 100, ((event.clientY - page.y) / page.height) * 100];
   const [x, y] = place(down);
-  const fresh = !box.contains(down.target);
+  // A box that is nearly the whole page leaves no room to draw outside it, and has none to move in.
+  const { left, top, right, bottom } = read();
+  const fillsPage = (right - left) * (bottom - top) > 0.7 * 100 * 100;
+  const fresh = !box.contains(down.target) || (fillsPage && !down.target.dataset.edges);
   const start = fresh ? { left: x, top: y, right: x, bottom: y } : read();
   const edges = fresh ? "right bottom" : down.target.dataset.edges;
   down.preventDefault();

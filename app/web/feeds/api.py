@@ -11,7 +11,7 @@ from app.web.patrons.wall import SIMILAR_PICTURES
 from manuscripts.publish.api import Record, book_details, book_summary, picture_record
 from manuscripts.publish.links import parse_moment
 from manuscripts.selection.similar import similar_pictures
-from manuscripts.store.books import public_book
+from manuscripts.store.books import get_books, public_book
 from manuscripts.store.collections import list_collections
 from manuscripts.store.pages import page_in_book
 from manuscripts.text import without_markup
@@ -46,11 +46,9 @@ def book(book_id: str) -> Record:
 def similar(book_id: str, page_id: int) -> Record:
     with current_library().reading() as connection:
         page = page_in_book(connection, (public_book(connection, book_id) or abort(404)).id, page_id) or abort(404)
-        return {
-            "pictures": [
-                picture_record(one, addresses()) for one in similar_pictures(connection, page, SIMILAR_PICTURES)
-            ]
-        }
+        pictures = similar_pictures(connection, page, SIMILAR_PICTURES)
+        books = {one.id: one for one in get_books(connection, [picture.book_id for picture in pictures])}
+    return {"pictures": [picture_record(one, books[one.book_id], addresses()) for one in pictures]}
 
 
 @blueprint.get("/collections")

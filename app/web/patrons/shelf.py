@@ -64,7 +64,7 @@ def collections() -> str:
             wanted = BookFilter(collection=collection.id, state="on shelf")
             ids = book_ids(connection, wanted, "illustrated", limit=5)
             chosen = chosen_pages(connection, ids)
-            statements = [book.about.required_statement for book in get_books(connection, ids)]
-            credits = dict.fromkeys(statement["value"] for statement in statements if statement)
-            shown.append((collection, [cover for book_id in ids for cover in chosen[book_id][:1]], credits))
+            shown.append(
+                (collection, [(book, cover) for book in get_books(connection, ids) for cover in chosen[book.id][:1]])
+            )
     return render_template("collections.html", collections=shown, pager=pager)

@@ -9,8 +9,7 @@ from manuscripts.selection.similar import similar_pictures
 from manuscripts.store.books import get_books, public_book
 from manuscripts.store.pages import page_in_book
 from manuscripts.store.selections import page_crop
-from manuscripts.store.shelf.listing import count_pictures
-from manuscripts.store.shelf.pictures import wall_pictures
+from manuscripts.store.shelf.pictures import count_pictures, wall_pictures
 from manuscripts.store.staff.decisions import decisions_on
 
 PICTURES_PER_PAGE, SIMILAR_PICTURES = 60, 24

@@ -5,14 +5,12 @@ from flask.typing import ResponseReturnValue
 from flask_login import current_user
 
 from app.web import images
-from app.web.staff import books, decisions, ingests, review
+from app.web.staff import books, decisions, editor, ingests, review
 from app.web.staff.sign_in import logins
-from manuscripts import limits
-
-LARGEST_REQUEST = limits.DOCUMENT_BYTES + 2_000_000
+from app.web.staff.unsent_forms import LARGEST_REQUEST
 
 blueprint = Blueprint("staff", __name__, url_prefix="/staff")
-for module in (ingests, books, decisions, review, images):
+for module in (ingests, books, editor, decisions, review, images):
     blueprint.register_blueprint(module.blueprint)
 
 

@@ -5,18 +5,23 @@ from flask import Blueprint, abort, render_template, request
 from app.web.current import current_library
 from app.web.paging import Pager, requested_listing
 from app.web.patrons.books import LEAVES_PER_PAGE
-from cropping.boxes import WHOLE
-from manuscripts.selection.curation import LONGEST_ALT_TEXT, SMALLEST_CROP
+from manuscripts.curation.notices import lapsed_cover, why_hidden, withheld_notices
+from manuscripts.curation.seen import Seen
 from manuscripts.store.books import get_book, progress_of
 from manuscripts.store.failures import list_failures
-from manuscripts.store.pages import page_in_book
-from manuscripts.store.selections import chosen_pages, page_crop
+from manuscripts.store.selections import chosen_pages
 from manuscripts.store.shelf.leaves import leaves_of
 from manuscripts.store.shelf.listing import BookFilter
 from manuscripts.store.staff.decisions import decisions_on, log
 
 BOOKS_PER_PAGE, RECENT_DECISIONS = 50, 10
-STATES = {"": "Every book", "hidden": "Hidden", "unreviewed": "Not reviewed", "unfinished": "Partly scored"}
+STATES = {
+    "": "Every book",
+    "hidden": "Hidden",
+    "unreviewed": "Not reviewed",
+    "unfinished": "Partly scored",
+    "withholding": "Withheld in doubt",
+}
 
 blueprint = Blueprint("books", __name__)
 
@@ -40,21 +45,11 @@ def book(book_id: str) -> str:
             "decided": decisions_on(connection, found.id),
             "progress": progress_of(connection, found.id),
             "failures": list_failures(connection, found.id),
+            "seen": Seen.now(connection, found),
+            "why_hidden": why_hidden(connection, found),
+            "withheld": withheld_notices(connection, found),
+            "lapsed": lapsed_cover(connection, found),
             "entries": log(connection, found.id, limit=RECENT_DECISIONS),
         }
     pager = Pager.requested(len(leaves), LEAVES_PER_PAGE)
     return render_template("staff/book.html", book=found, leaves=leaves, pager=pager, **shown)
-
-
-@blueprint.get("/books/<book_id>/pages/<int:page_id>")
-def page(book_id: str, page_id: int) -> str:
-    with current_library().reading() as connection:
-        book = get_book(connection, book_id) or abort(404)
-        found = page_in_book(connection, book.id, page_id, public=False) or abort(404)
-        decided, chosen = decisions_on(connection, book.id), chosen_pages(connection, [book.id])[book.id]
-        picture = page_crop(
-            connection, page_id, decided.shown_box(page_id, found.analysis.crop) if found.analysis else WHOLE
-        )
-    shown = {"picture": picture, "decided": decided, "chosen_ids": [one.page_id for one in chosen]}
-    limits = {"smallest_crop": SMALLEST_CROP, "longest_alt_text": LONGEST_ALT_TEXT}
-    return render_template("staff/page.html", book=book, page=found, **shown, **limits)

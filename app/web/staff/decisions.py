@@ -9,87 +9,93 @@ from flask_login import current_user
 
 from app.web.current import as_number, current_library, number_argument
 from app.web.paging import Pager
-from cropping.boxes import Box
+from manuscripts.curation import transactions
+from manuscripts.curation.curating import Curation
+from manuscripts.curation.seen import Seen
+from manuscripts.curation.transactions import Report
 from manuscripts.errors import FrontispieceError, StoreError
-from manuscripts.selection import curation
-from manuscripts.selection.curation import Curation
-from manuscripts.selection.decisions import Decision
-from manuscripts.store.books import get_book
 from manuscripts.store.staff import decisions
 from manuscripts.text import storable, without_markup
 
 ENTRIES_PER_PAGE = 100
-EDGES = ("left", "top", "right", "bottom")
+LONGEST_MESSAGE = 900  # It travels in the session's cookie.
 
 blueprint = Blueprint("decisions", __name__)
 
 
-def _drawn_box() -> Box:
-    try:
-        return Box(*(float(request.form.get(edge, "")) / 100 for edge in EDGES))
-    except ValueError as error:
-        raise FrontispieceError("Each edge of the crop is a number from 0 to 100.") from error
+def _numbers(name: str) -> list[int]:
+    return [as_number(one, name) for one in request.form.get(name, "").split()]
 
 
-def _decide(work: Curation) -> Decision:
-    page_id = number_argument("page")
+def take_action(work: Curation, page_id: int | None) -> None:
+    """That of the button that was pressed."""
     page = None if page_id is None else work.page_with_id(page_id)
     match request.form.get("action"), page:
         case "hide", _:
-            return work.hide(page)
+            work.hide(page)
         case "release", _:
-            return work.release(page)
+            work.release(page)
+        case "release-withheld", _:
+            work.release_withheld()
         case "unpin", _:
-            return work.unpin()
+            work.unpin()
         case "reorder", _:
-            return work.reorder(
-                [work.page_with_id(as_number(one, "order")) for one in request.form.get("order", "").split()]
-            )
+            work.reorder([work.page_with_id(one) for one in _numbers("order")], keep_cover_free=True)
         case "uncrop" | "recrop" as action, _:
-            return work.uncrop(action == "uncrop")
+            work.uncrop(action == "uncrop")
         case "pin", page if page:
-            return work.pin(page)
+            work.pin(page, _numbers("shown") or None)
         case "exclude", page if page:
-            return work.exclude(page)
+            work.exclude(page)
         case "include", page if page:
-            return work.include(page)
-        case "redraw" | "reset-crop" as action, page if page:
-            return work.redraw(page, _drawn_box() if action == "redraw" else None)
-        case "describe", page if page:
-            return work.describe(page, request.form.get("alt_text", ""))
-    return abort(400, "That is no decision that can be taken. Go back, and reload the page.")
+            work.include(page)
+        case _:
+            abort(400, "That is no decision that can be taken. Go back, and reload the page.")
 
 
-def _report_and_go_back(change: Callable[[], tuple[str, Decision]], undoable: bool) -> ResponseReturnValue:
-    try:
-        preamble, decision = change()
-        title = shorten(without_markup(decision.book_label), 60, placeholder="…")
-        flash(f"{preamble}{decision.description[:120]}: {title}", f"undo-{decision.id}" if undoable else "message")
-    except StoreError:
-        raise
-    except FrontispieceError as error:
-        flash(str(error)[:300], "problem")
+def submit(book_id: str, work: Callable[[Curation], None]) -> None:
+    seen = Seen.parse(text) if (text := request.form.get("seen")) else None
+    report = transactions.decide(current_library(), book_id, current_user.name, work, seen)
+    numbers = " ".join(str(decision.id) for decision in report.decisions)
+    flash(_message(report, "" if numbers else "Nothing needed changing. "), f"undo {numbers}" if numbers else "message")
+
+
+def _message(report: Report, opening: str) -> str:
+    title = shorten(without_markup(report.book_label), 60, placeholder="…")
+    done = "".join(f"{decision.description[:160]}. " for decision in report.decisions[-3:])
+    return f"{opening}{done}{title}: {report.standing}"[:LONGEST_MESSAGE]
+
+
+def go_back() -> ResponseReturnValue:
     back = request.form.get("back", "")
     ours = back.startswith("/staff/") and back.isascii() and back.isprintable()
     return redirect(request.script_root + back if ours else url_for("staff.books.books"), 303)
 
 
+def _attempt(change: Callable[[], None]) -> ResponseReturnValue:
+    try:
+        change()
+    except StoreError:
+        raise
+    except FrontispieceError as error:
+        flash(str(error)[:LONGEST_MESSAGE], "problem")
+    return go_back()
+
+
 @blueprint.post("/books/<book_id>/decisions")
 def decide(book_id: str) -> ResponseReturnValue:
-    def change() -> tuple[str, Decision]:
-        with current_library().writing() as connection:
-            return "", _decide(Curation(connection, get_book(connection, book_id) or abort(404), current_user.name))
-
-    return _report_and_go_back(change, undoable=True)
+    return _attempt(lambda: submit(book_id, lambda work: take_action(work, number_argument("page"))))
 
 
 @blueprint.post("/decisions/<int:number>/undo")
 def undo(number: int) -> ResponseReturnValue:
-    def change() -> tuple[str, Decision]:
-        with current_library().writing() as connection:
-            return "Undone. ", curation.undo(connection, number, current_user.name)
+    def change() -> None:
+        report = transactions.undo(current_library(), [number, *_numbers("with")], current_user.name)
+        flash(
+            _message(report, "Undone. " if report.changed else "Undone, but other decisions leave the book as it was. ")
+        )
 
-    return _report_and_go_back(change, undoable=False)
+    return _attempt(change)
 
 
 @blueprint.get("/log")

@@ -6,13 +6,15 @@ from flask_login import current_user
 
 from app.web.current import current_library
 from app.web.paging import Pager
+from manuscripts.curation.notices import WITHHOLDING, books_withholding
 from manuscripts.errors import FrontispieceError, StoreError
 from manuscripts.jobs.submissions import Submissions
 from manuscripts.store.books import get_book
+from manuscripts.store.failures import list_failures
+from manuscripts.store.shelf.listing import count_books
 from manuscripts.store.staff import ingests, jobs
-from manuscripts.store.staff.jobs import State
 
-INGESTS_PER_PAGE, JOBS_PER_PAGE = 20, 100
+INGESTS_PER_PAGE, JOBS_PER_PAGE, WITHHOLDING_SHOWN = 20, 100, 10
 
 blueprint = Blueprint("ingests", __name__)
 
@@ -31,7 +33,15 @@ def desk(problem: str | None = None) -> str:
     with current_library().reading() as connection:
         pager = Pager.requested(ingests.count_ingests(connection), INGESTS_PER_PAGE)
         shown = ingests.list_ingests(connection, offset=pager.offset, limit=pager.size)
-    return render_template("staff/desk.html", ingests=shown, pager=pager, problem=problem, hold=_submissions().hold)
+        withholding = books_withholding(connection, WITHHOLDING_SHOWN), count_books(connection, WITHHOLDING)
+    return render_template(
+        "staff/desk.html",
+        ingests=shown,
+        withholding=withholding,
+        pager=pager,
+        problem=problem,
+        hold=_submissions().hold,
+    )
 
 
 @blueprint.post("/")
@@ -46,7 +56,7 @@ def add() -> ResponseReturnValue:
     except StoreError:
         raise
     except FrontispieceError as error:
-        return desk(f"Nothing was added. {error}"), 400
+        return desk(f"Nothing was added.\n{error}"), 400
 
 
 @blueprint.get("/ingests/<int:ingest_id>")
@@ -56,10 +66,12 @@ def ingest(ingest_id: int) -> str:
         pager = Pager.requested(found.states.total(), JOBS_PER_PAGE)
         shown = jobs.jobs_of(connection, ingest_id, pager.offset, pager.size)
         progress = ingests.ingest_progress(connection, ingest_id)
-    retryable = found.states[State.FAILED] + found.states[State.CANCELLED]
-    return render_template(
-        "staff/ingest.html", ingest=found, jobs=shown, pager=pager, progress=progress, retryable=retryable
-    )
+        state = {
+            "retryable": ingests.can_be_retried(connection, ingest_id),
+            "paused_until": ingests.paused_until(connection, ingest_id),
+            "failures": {job.book_id: list_failures(connection, job.book_id) for job in shown if job.book_id},
+        }
+    return render_template("staff/ingest.html", ingest=found, jobs=shown, pager=pager, progress=progress, **state)
 
 
 @blueprint.post("/ingests/<int:ingest_id>/cancel")

@@ -1,14 +1,14 @@
 """A page as a canvas: painted with the holder's image where anyone can fetch it, else with the stored one."""
 
 from cropping.boxes import WHOLE, Box
-from manuscripts.descriptions import PageImage, Size
+from manuscripts.descriptions import PageImage, Service, Size
 from manuscripts.iiif.coordinates import on_canvas, xywh
+from manuscripts.iiif.image_requests import largest_url
 from manuscripts.kinds import Kind
 from manuscripts.publish.addresses import Addresses
-from manuscripts.publish.iiif.values import Node, jpeg, label, open_uri, present
+from manuscripts.publish.iiif.values import Node, jpeg, label, present, terms_properties, uri
 from manuscripts.selection.decisions import Decisions
-from manuscripts.store.records import Page
-from manuscripts.text import page_name
+from manuscripts.store.records import Book, Page
 
 SMALLEST_PICTURE = 0.01  # of the page
 UNKNOWN_SIZE = 1000, 1400
@@ -16,22 +16,25 @@ UNKNOWN_SIZE = 1000, 1400
 
 def holders_image(page: Page) -> Node | None:
     image = page.image
-    if image is None or image.file:
+    if image is None or image.file or image.private:
         return None
-    if image.service and (service_id := open_uri(image.service.id)):
+    size = page.full_size or image.declared_size
+    if image.service and (service_id := uri(image.service.id)):
         service_id, version = service_id.removesuffix("/"), image.service.version or 2
         level = 1 if image.service.level is None else image.service.level
         service = {"id": service_id, "type": "ImageService3", "profile": f"level{level}"}
         if version < 3:
             profile = f"http://iiif.io/api/image/{version}/level{level}.json"
             service = {"@id": service_id, "@type": f"ImageService{version}", "profile": profile}
-        whole = f"{service_id}/full/{'max' if version == 3 else 'full'}/0/{'native' if version == 1 else 'default'}.jpg"
+        known = size or (page.canvas_size if any(page.size_limits) else None)
+        whole, largest = largest_url(Service(service_id, version, level), known, page.size_limits)
         body = jpeg(whole) | {"service": [service]}
-    elif address := open_uri(image.url):
+        size = size if image.region else size and largest  # A region is in the full image's pixels.
+    elif address := uri(image.url):
         body = {"id": address, "type": "Image"}
     else:
         return None
-    if size := page.full_size or image.declared_size:
+    if size:
         body |= {"width": size[0], "height": size[1]}
     rotation = f"{'!' if image.mirrored else ''}{image.rotation}"
     if selector := present(region=image.region, rotation=rotation != "0" and rotation):
@@ -41,9 +44,11 @@ def holders_image(page: Page) -> Node | None:
 
 def _pictures(page: Page, decided: Decisions) -> list[Box]:
     analysis = page.analysis
-    if analysis is None or (analysis.kind != Kind.PICTURE and page.id not in decided.redrawn):
+    if analysis is None or page.id in decided.excluded:
         return []
     main = decided.picture_box(page.id, analysis.crop)
+    if analysis.kind != Kind.PICTURE:
+        return [main] if page.id in decided.redrawn or page.id in decided.alt_texts else []
     others = [region.box for region in analysis.regions[1:] if region.box.area >= SMALLEST_PICTURE]
     return [main, *(box for box in others if box.intersection(main).area < box.area / 2)]
 
@@ -57,9 +62,9 @@ def _annotation_page(page_id: str, motivation: str, entries: list[tuple[Node, st
 
 
 def canvas(
-    page: Page, canvas_id: str, book_id: str, stored_size: Size | None, decided: Decisions, addresses: Addresses
+    page: Page, canvas_id: str, book: Book, stored_size: Size | None, decided: Decisions, addresses: Addresses
 ) -> Node:
-    image, home = page.image or PageImage(), addresses.page(book_id, page.id)
+    image, home = page.image or PageImage(), addresses.page(book.id, page.id)
     unaltered = not (image.region or image.rotation)
     size = page.canvas_size or (unaltered and (page.full_size or image.declared_size)) or stored_size or UNKNOWN_SIZE
 
@@ -68,7 +73,7 @@ def canvas(
 
     body = holders_image(page)
     if stored_size and not body:
-        body = jpeg(addresses.page_image(book_id, page.id)) | {"width": stored_size[0], "height": stored_size[1]}
+        body = jpeg(addresses.page_image(book.id, page.id)) | {"width": stored_size[0], "height": stored_size[1]}
     place = canvas_id if image.placement == WHOLE else target(xywh(image.placement, size))
     pictures = [
         ({"type": "TextualBody", "value": text, "format": "text/plain"}, target(on_canvas(box, image, size)))
@@ -78,9 +83,10 @@ def canvas(
     return {
         "id": canvas_id,
         "type": "Canvas",
-        "label": label(page.label or page_name(None, page.index or 0)),
+        "label": label(page.label or page.name),
         "width": size[0],
         "height": size[1],
+        **(terms_properties(book.terms_of(page), book.about) if page.own_terms else {}),
         "items": _annotation_page(f"{home}/painting", "painting", [(body, place)] if body else []),
         **present(annotations=_annotation_page(f"{home}/pictures", "describing", pictures)),
     }

@@ -4,14 +4,22 @@ from iiif_prezi3 import Collection, CollectionRef, ManifestRef
 from sqlalchemy import Connection
 
 from manuscripts.publish.addresses import Addresses
-from manuscripts.publish.iiif.values import credit, jpeg, label, present
+from manuscripts.publish.iiif.values import credit, jpeg, label, present, terms_properties
+from manuscripts.rights import Terms
 from manuscripts.store.books import each_book
 from manuscripts.store.collections import shelf_collections
+from manuscripts.store.records import Book
+from manuscripts.store.selections import own_terms_of_covers
 from manuscripts.store.shelf.listing import BookFilter, book_ids
 
 
 def collection(connection: Connection, collection_id: int | None, name: str, addresses: Addresses) -> str:
     """The whole shelf lists its collections, and then every book."""
+
+    own_terms = own_terms_of_covers(connection)
+
+    def terms_of_cover(book: Book) -> Terms:
+        return own_terms.get(book.id, Terms()).within(book.about.terms)
 
     def face(of_collection: int | None) -> dict[str, object]:
         """The cover of the most illustrated book, with the credit that it needs."""
@@ -19,9 +27,10 @@ def collection(connection: Connection, collection_id: int | None, name: str, add
         book = next(each_book(connection, ids), None)
         if book is None:
             return {}
-        statement = credit(book.about, addresses.manifest(book.id)).get("requiredStatement")
+        own = terms_properties(terms_of_cover(book), book.about)
+        statement = own.get("requiredStatement")
         thumbnail_credit = statement and statement | {"label": label("Credit for the thumbnail")}
-        return present(thumbnail=[jpeg(addresses.thumbnail(book.id))], requiredStatement=thumbnail_credit)
+        return present(thumbnail=[jpeg(addresses.thumbnail(book.id)) | own], requiredStatement=thumbnail_credit)
 
     members = [
         CollectionRef(id=addresses.collection(member), type="Collection", label=label(title), **face(member))
@@ -30,7 +39,12 @@ def collection(connection: Connection, collection_id: int | None, name: str, add
     for book in each_book(connection, book_ids(connection, BookFilter(collection=collection_id, state="on shelf"))):
         address, thumbnail = addresses.manifest(book.id), [jpeg(addresses.thumbnail(book.id))]
         members.append(
-            ManifestRef(id=address, label=label(book.label), thumbnail=thumbnail, **credit(book.about, address))
+            ManifestRef(
+                id=address,
+                label=label(book.label),
+                thumbnail=thumbnail,
+                **credit(book.about, terms_of_cover(book), address),
+            )
         )
     document = Collection(
         id=addresses.collection(collection_id), label=label(name), items=members, **face(collection_id)

@@ -8,10 +8,14 @@ from urllib.parse import quote
 from pydantic import AnyUrl, ValidationError
 
 from manuscripts.descriptions import About
+from manuscripts.iiif.values import as_lines
 from manuscripts.publish.links import public_url
+from manuscripts.rights import Terms
 from manuscripts.text import is_markup, safe_markup, without_markup
 
 Node = dict[str, Any]
+
+NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def uri(address: str | None) -> str | None:
@@ -27,20 +31,23 @@ def uri(address: str | None) -> str | None:
     return f"{origin}{path}{'#' if fragment else ''}{fragment}"
 
 
-def open_uri(address: str | None) -> str | None:
-    """None too if it works only with the password that it holds."""
-    return uri(address) if address and not re.match(r"\w+://[^/?#]*@", address) else None
-
-
 def label(text: str) -> Node:
     return {"none": [without_markup(text)]}
 
 
+def _as_xml(markup: str) -> str:
+    """IIIF's HTML must be well-formed XML."""
+    markup = re.sub(r'href="[^"]*"', lambda link: link[0].replace("<", "&lt;").replace(">", "&gt;"), markup)
+    return NOT_XML.sub("", markup.replace("<br>", "<br/>").replace("&nbsp;", "\u00a0"))
+
+
 def rich_value(text: str) -> Node:
     """Viewers differ on what they take for HTML, so anything that could be is sent as harmless HTML."""
-    if is_markup(text):
-        return {"none": [f"<span>{safe_markup(text)}</span>"]}
-    return {"none": [f"<span>{html.escape(text, quote=False)}</span>" if "<" in text else text]}
+    if not (is_markup(text) or "<" in text):
+        return {"none": [text]}
+    return {
+        "none": [_as_xml(f"<span>{safe_markup(text) if is_markup(text) else html.escape(text, quote=False)}</span>")]
+    }
 
 
 def pair(entry: dict[str, str]) -> Node:
@@ -55,8 +62,8 @@ def jpeg(address: str) -> Node:
     return {"id": address, "type": "Image", "format": "image/jpeg"}
 
 
-def credit(about: About, document: str) -> Node:
-    """What must go wherever the book's images go."""
+def credit(about: About, terms: Terms, document: str) -> Node:
+    """What must go wherever an image with these terms goes."""
     providers = [
         present(
             id=uri(provider["homepage"]) or f"{document}#provider-{number}",
@@ -67,14 +74,18 @@ def credit(about: About, document: str) -> Node:
         )
         for number, provider in enumerate(about.providers, 1)
     ]
-    rights = uri((about.rights or "").replace("//www.", "//"))
+    return terms_properties(terms, about) | present(provider=providers)
+
+
+def terms_properties(terms: Terms, about: About) -> Node:
+    """A licence that is no standard URI joins the statement, where it is not among the manifest's own metadata."""
     standard = re.match(
-        r"http://(creativecommons\.org/(licenses|publicdomain)|rightsstatements\.org/vocab)/", rights or ""
+        r"http://(creativecommons\.org/(licenses|publicdomain)|rightsstatements\.org/vocab)/", terms.rights or ""
     )
+    lines = as_lines([*terms.credits, *(text for text in terms.licences if text not in about.terms.licences)])
+    heading = about.required_statement["label"] if about.required_statement else "Attribution"
     return present(
-        requiredStatement=about.required_statement and pair(about.required_statement),
-        rights=standard and rights,
-        provider=providers,
+        requiredStatement=lines and pair({"label": heading, "value": lines}), rights=standard and terms.rights
     )
 
 

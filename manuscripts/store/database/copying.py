@@ -1,58 +1,99 @@
 """Consistent copies of a catalogue, made while it is in use."""
 
+import shutil
 import tempfile
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
-from sqlalchemy import Connection, Table, func, select, text
+from filelock import FileLock
+from sqlalchemy import JSON, Connection, MetaData, Table, event, func, select, text
+from sqlalchemy.exc import DBAPIError
 
 from manuscripts.errors import StoreError
-from manuscripts.store.database.library import Library
-from manuscripts.store.database.schema import accounts, books, identity, ingests, metadata, timers
-from manuscripts.store.database.sqlite import CATALOGUE_FILE
+from manuscripts.store.database.library import Library, migrate, revision_of
+from manuscripts.store.database.schema import accounts, books, ingests, metadata
+from manuscripts.store.database.sqlite import CATALOGUE_FILE, Sqlite
 
 ROWS_AT_ONCE = 200
+SCRATCH_PREFIX, SCRATCH_LOCK = "unfinished-", "backup.lock"
 
 Report = Callable[[str], None]
 
 
 def back_up(library: Library, folder: Path, report: Report) -> None:
-    """Make `folder` a library of its own, on SQLite. The catalogue appears there only when it is whole."""
+    """Make `folder` a library of its own, on SQLite, in the same format. The catalogue appears only when whole."""
     target = folder / CATALOGUE_FILE
     if target.exists():
         raise StoreError(f"{folder} already holds a library, which is never overwritten. Name a new folder.")
+    with _scratch_folder(folder) as scratch, closing(Sqlite(scratch)) as copy, library.connection() as old:
+        try:
+            if not library.url:
+                old.exec_driver_sql("VACUUM INTO ?", (str(copy.path),))
+            with copy.engine.connect() as new, copy.migrating(new):
+                if library.url:
+                    old.exec_driver_sql(library.database.begin_reading)
+                    _rebuild(old, new, report)
+        except DBAPIError as error:
+            if "disk is full" not in str(error.orig):
+                raise
+            raise StoreError(
+                f"The disk that holds {folder} has no room for the backup. The library is whole."
+            ) from error
+        copy.path.rename(target)
+
+
+@contextmanager
+def _scratch_folder(folder: Path) -> Iterator[Path]:
+    """It also clears what killed backups have left, here and in the folders of earlier days beside this one."""
     folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix="unfinished-", dir=folder) as scratch:
-        partial = Path(scratch, CATALOGUE_FILE)
-        if library.url:
-            with closing(Library(partial.parent, create=True)) as copy:
-                copy_catalogue(library, copy, report)
-        else:
-            with library.connection() as connection:
-                connection.exec_driver_sql("VACUUM INTO ?", (str(partial),))
-            with closing(Library(partial.parent)) as copy, copy.connection() as connection:
-                connection.exec_driver_sql("PRAGMA journal_mode = WAL")
-        partial.rename(target)
+    for left in folder.resolve().parent.glob(f"*/{SCRATCH_PREFIX}????????"):
+        with suppress(OSError):  # A backup that is still running holds its lock.
+            names = [path.name for path in left.iterdir()]
+            if names and all(name.startswith((CATALOGUE_FILE, SCRATCH_LOCK, "migration.lock")) for name in names):
+                with FileLock(left / SCRATCH_LOCK, blocking=False):
+                    shutil.rmtree(left)
+    with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=folder) as name, FileLock(Path(name, SCRATCH_LOCK)):
+        yield Path(name)
+
+
+def _rebuild(old: Connection, new: Connection, report: Report) -> None:
+    """The tables are read from the database, since a catalogue is also backed up before it is migrated."""
+    new.exec_driver_sql("BEGIN")
+    migrate(new, revision_of(old) or "head")
+    found = MetaData()
+
+    @event.listens_for(found, "column_reflect")
+    def keep_nulls(inspector: object, table: Table, column: dict[str, Any]) -> None:
+        if isinstance(column["type"], JSON):
+            column["type"] = JSON(none_as_null=True)
+
+    found.reflect(new, only=lambda name, _: not name.startswith(("search_index", "alembic_")))
+    _copy_rows(found.sorted_tables, old, new, report)
+    new.commit()
 
 
 def copy_catalogue(source: Library, target: Library, report: Report) -> None:
-    """Every row with its id, all or nothing, from either kind of database into an empty one of the other."""
+    """Every row with its id, all or nothing, into an empty PostgreSQL database."""
     with source.reading() as old, target.writing() as new:
         if any(new.scalar(select(func.count()).select_from(table)) for table in (books, accounts, ingests)):
             raise StoreError(f"{target.database.name} already holds a library. Copy into an empty database.")
-        for table in (identity, timers):
-            new.execute(table.delete())
-        for table in metadata.sorted_tables:
-            count = 0
-            for rows in old.execute(select(table).execution_options(yield_per=ROWS_AT_ONCE)).mappings().partitions():
-                new.execute(table.insert(), [dict(row) for row in rows])
-                count += len(rows)
-            if table.dialect_options["sqlite"]["autoincrement"] and (last := _last_id(old, table)):
-                _set_last_id(new, table, last)
-            report(f"Copied {table.name}: {count:,}")
-        if target.url:
-            new.exec_driver_sql("ANALYZE")
+        _copy_rows(metadata.sorted_tables, old, new, report)
+        new.exec_driver_sql("ANALYZE")
+
+
+def _copy_rows(tables: Iterable[Table], old: Connection, new: Connection, report: Report) -> None:
+    numbered = {table.name for table in metadata.sorted_tables if table.dialect_options["sqlite"]["autoincrement"]}
+    for table in tables:
+        new.execute(table.delete())
+        count = 0
+        for rows in old.execute(select(table).execution_options(yield_per=ROWS_AT_ONCE)).mappings().partitions():
+            new.execute(table.insert(), [dict(row) for row in rows])
+            count += len(rows)
+        if table.name in numbered and (last := _last_id(old, table)):
+            _set_last_id(new, table, last)
+        report(f"Copied {table.name}: {count:,}")
 
 
 def _names(table: Table) -> dict[str, object]:

@@ -15,7 +15,7 @@ from manuscripts.errors import StoreError
 from manuscripts.locks import Locks
 from manuscripts.store.database.postgresql import Postgresql
 from manuscripts.store.database.schema import REVISION, identity
-from manuscripts.store.database.sqlite import Sqlite
+from manuscripts.store.database.sqlite import CATALOGUE_FILE, Sqlite
 
 
 def now() -> datetime:
@@ -29,9 +29,27 @@ def put(connection: Connection, table: Table, **values: Any) -> None:
         connection.execute(table.insert(), values)
 
 
+def revision_of(connection: Connection) -> str | None:
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    return connection.execute(text("SELECT version_num FROM alembic_version")).scalar()
+
+
+def migrate(connection: Connection, revision: str) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", "manuscripts.store.database:migrations")
+    command.upgrade(config, revision)
+
+
 class NoLibrary(StoreError):
     def __init__(self, place: object) -> None:
-        super().__init__(f"There is no library at {place}. Ingest a book to make one, or name yours with --library.")
+        super().__init__(
+            f"There is no library at {place}. Name yours with --library, and check that its disk is mounted. "
+            "`frontispiece ingest` and `frontispiece add-account` make a new one."
+        )
 
 
 class Library:
@@ -39,19 +57,23 @@ class Library:
 
     def __init__(self, folder: Path, create: bool = False, url: str | None = None) -> None:
         self.folder, self.url = folder, url
-        if not (create or url or folder.is_dir()):
-            raise NoLibrary(folder)
-        self.database = Postgresql(url) if url else Sqlite(folder)
-        self.locks: Locks = self.database.locks
         self._one_writer = threading.Lock()
         try:
+            # An unmounted disk leaves an empty folder, which must not pass for a library without books.
+            if not (create or url or (folder / CATALOGUE_FILE).is_file()):
+                raise NoLibrary(folder)
             if not url:
                 folder.mkdir(parents=True, exist_ok=True)
-            revision = self._revision()
-            if url and not (revision or create):
+            self.database = Postgresql(url) if url else Sqlite(folder)
+            self.locks: Locks = self.database.locks
+            with self.reading() as connection:
+                revision = revision_of(connection)
+            if not (revision or create):
                 raise NoLibrary(self.database.name)
             if revision != REVISION:
-                self._migrate(revision)
+                from manuscripts.upgrade import upgrade  # It is seldom needed, and needs most of the package.
+
+                upgrade(self, revision)
         except OSError as error:
             raise StoreError(f"The library at {folder} cannot be opened: {error.strerror}.") from error
 
@@ -88,27 +110,8 @@ class Library:
             raise
         except DBAPIError as error:
             reason = str(error.orig).partition("\n")[0]
-            full = any(words in reason for words in ("disk is full", "disk I/O error", "No space left"))
+            if obstacle := self.database.obstacle():
+                reason = f"{obstacle} ({reason})"
+            full = any(words in reason for words in ("is full", "disk I/O error", "No space left"))
             advice = " If the disk is full, make room and run the command again: finished work is kept." if full else ""
             raise StoreError(f"The catalogue in {self.database.name} cannot be used: {reason}.{advice}") from error
-
-    def _revision(self) -> str | None:
-        with self.reading() as connection:
-            if not inspect(connection).has_table("alembic_version"):
-                return None
-            return connection.execute(text("SELECT version_num FROM alembic_version")).scalar()
-
-    def _migrate(self, revision: str | None) -> None:
-        from alembic import command
-        from alembic.config import Config
-
-        if (revision or "") > REVISION:
-            raise StoreError(
-                f"The library at {self.database.name} was made by a newer Frontispiece. Upgrade to open it."
-            )
-        with self.connection() as connection, self.database.migrating(connection):
-            connection.exec_driver_sql(self.database.begin_writing)
-            config = Config(attributes={"connection": connection})
-            config.set_main_option("script_location", "manuscripts.store.database:migrations")
-            command.upgrade(config, "head")
-            connection.commit()

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext, supp
 from hashlib import sha256
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, Float, create_engine, extract, func, make_url, select
+from sqlalchemy import URL, Connection, Engine, Float, create_engine, event, extract, func, make_url, select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
@@ -15,7 +15,7 @@ from manuscripts.locks import Rescheduling
 from manuscripts.store.database.schema import timers
 
 # The server notices within a minute that a machine has gone, and frees its locks.
-SESSION = "-c tcp_keepalives_idle=20 -c tcp_keepalives_interval=10 -c tcp_keepalives_count=3 -c jit=off"
+SESSION = "SET tcp_keepalives_idle = 20; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3; SET jit = off"
 
 
 def parse_url(text: str) -> URL:
@@ -23,6 +23,21 @@ def parse_url(text: str) -> URL:
         if (url := make_url(text)).get_backend_name() in ("postgresql", "postgres"):
             return url.set(drivername="postgresql")
     raise StoreError("A PostgreSQL URL looks like postgresql://USER:PASSWORD@HOST/DATABASE.")
+
+
+def connection_string(text: str) -> str:
+    """For psycopg itself, which refuses spaces that SQLAlchemy leaves in a URL."""
+    from psycopg.conninfo import make_conninfo
+
+    url = parse_url(text)
+    parameters: dict[str, Any] = url.translate_connect_args(username="user", database="dbname") | dict(url.query)
+    return make_conninfo(**parameters)
+
+
+def _configure(connection: Any, _: object) -> None:
+    """Not in the `options` parameter: PgBouncer refuses that, and the URL may have its own."""
+    connection.execute(SESSION)
+    connection.commit()
 
 
 class AdvisoryLocks:
@@ -81,11 +96,12 @@ class Postgresql:
     begin_reading = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
     # Writers take turns, as on SQLite. One that freezes in its turn is cut off.
     begin_writing = "SET LOCAL idle_in_transaction_session_timeout = '2min'; SELECT pg_advisory_xact_lock(1, 1)"
+    begin_migrating = "SELECT pg_advisory_xact_lock(1, 1)"  # It stands idle while the backup is made.
 
     def __init__(self, text: str) -> None:
         url = parse_url(text)
         self.name = url.set(query={}).render_as_string(hide_password=True)
-        connecting: dict[str, Any] = {"options": SESSION, "connect_timeout": 10, "client_encoding": "utf8"}
+        connecting: dict[str, Any] = {"connect_timeout": 10, "client_encoding": "utf8"}
         self.engine = create_engine(
             url.set(drivername="postgresql+psycopg"),
             connect_args=connecting | {"prepare_threshold": None},
@@ -95,6 +111,7 @@ class Postgresql:
             pool_timeout=120,
             hide_parameters=True,
         )
+        event.listen(self.engine, "connect", _configure)
         self.locks = AdvisoryLocks(self.engine)
 
     def close(self) -> None:
@@ -103,3 +120,6 @@ class Postgresql:
 
     def migrating(self, connection: Connection) -> AbstractContextManager[None]:
         return nullcontext()
+
+    def obstacle(self) -> None:
+        """The server's own errors say what is wrong."""

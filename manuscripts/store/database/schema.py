@@ -19,9 +19,11 @@ from sqlalchemy import (
     Text,
     TypeDecorator,
     UniqueConstraint,
+    false,
+    text,
 )
 
-REVISION = "0001"
+REVISION = "0002"
 
 metadata = MetaData(
     naming_convention={
@@ -57,16 +59,20 @@ books = Table(
     metadata,
     Column("number", Integer, primary_key=True),  # SQLite's search index can point only at an integer
     Column("id", String(16), nullable=False, unique=True),
-    Column("source", Text, nullable=False, unique=True),
+    Column("source", Text, nullable=False),  # the one to read it from; book_sources has them all
     Column("manifest_id", Text),
-    Column("fingerprint", String(64), nullable=False, index=True),  # of the manifest's id, label and images
+    Column("id_key", String(64), index=True),  # a digest of the manifest's id
+    Column("secrets", JSON, nullable=False, server_default="[]"),  # passwords and query values of its sources
+    Column("listing", Integer, nullable=False, server_default="1"),  # goes up whenever its list of pages changes
     Column("label", Text, nullable=False),
     Column("sort_label", Text, nullable=False, index=True),
+    Column("names", Text, nullable=False, server_default=""),  # the words of its titles and catalogue ties
     Column("record_id", Text, index=True),
     Column("shelfmark", Text, index=True),
     Column("access_controlled", Boolean, nullable=False),
+    Column("access", String(16), nullable=False, server_default="due"),  # whether an info.json has been read
+    Column("access_failure", OptionalJson),  # the cause and the message
     Column("held", Boolean, nullable=False),  # until a curator has reviewed it
-    Column("open_rights", Boolean, nullable=False),
     Column("trusted_hosts", JSON, nullable=False),
     Column("selection_options", JSON, nullable=False),
     Column("added_at", DateTime, nullable=False, index=True),
@@ -75,10 +81,42 @@ books = Table(
     Column("page_count", Integer, nullable=False, server_default="0"),
     Column("scored_count", Integer, nullable=False, server_default="0"),
     Column("picture_count", Integer, nullable=False, server_default="0", index=True),
+    Column("open_picture_count", Integer, nullable=False, server_default="0"),
     Column("cover_kind", String(16)),
     Column("certainty", Float, nullable=False, server_default="0"),
+    Column("open_rights", Boolean, nullable=False),
+    Column("reviewed", Boolean, nullable=False, server_default=false()),  # the cover is one that a curator fixed
+    Column("hides_pages", Boolean, nullable=False, server_default=false()),
     Column("outcome_digest", String(16)),
     sqlite_autoincrement=True,
+)
+
+# Sources are found by their digests, since a URL can be longer than PostgreSQL indexes.
+book_sources = Table(
+    "book_sources",
+    metadata,
+    Column("source_key", String(64), primary_key=True),
+    Column("source", Text, nullable=False),
+    Column("book_id", String(16), owned_by("books.id"), nullable=False, index=True),
+)
+
+# What is kept of a removed book that had something hidden, so that it comes back so.
+removed_books = Table(
+    "removed_books",
+    metadata,
+    Column("id", String(16), primary_key=True),
+    Column("label", Text, nullable=False),
+    Column("source", Text, nullable=False),
+    Column("id_key", String(64), index=True),
+    Column("image_count", Integer, nullable=False),
+    Column("hidden", JSON, nullable=False),
+)
+
+removed_keys = Table(
+    "removed_keys",
+    metadata,
+    Column("key", String(64), primary_key=True),  # of one of its sources or images
+    Column("book_id", String(16), owned_by("removed_books.id"), primary_key=True, index=True),
 )
 
 # Apart from `books`, whose rows stay small enough to scan. The migration indexes search_text, as each database can.
@@ -88,13 +126,15 @@ descriptions = Table(
     Column("book_number", Integer, owned_by("books.number"), primary_key=True),
     Column("search_text", Text, nullable=False),
     Column("about", JSON, nullable=False),
+    Column("translations", JSON, nullable=False, server_default="{}"),  # labels and texts that are only searched
 )
 
 collections = Table(
     "collections",
     metadata,
     Column("id", Integer, primary_key=True),
-    Column("source", Text, nullable=False, unique=True),
+    Column("source", Text, nullable=False),
+    Column("source_key", String(64), index=True),
     Column("label", Text, nullable=False),
     sqlite_autoincrement=True,
 )
@@ -106,14 +146,16 @@ collection_books = Table(
     Column("book_id", String(16), owned_by("books.id"), primary_key=True, index=True),
 )
 
+WITH_TERMS, WITHHELD = text("stated_terms IS NOT NULL OR served_terms IS NOT NULL"), text("withheld IS NOT NULL")
+
 pages = Table(
     "pages",
     metadata,
     Column("id", Integer, primary_key=True),
     Column("book_id", String(16), owned_by("books.id"), nullable=False),
     Column("position", Integer),  # null while the source no longer lists the page
-    Column("left_after", Integer),  # then, the book's newest page at the time: only later ones can replace it
-    Column("image_key", String(64), nullable=False),
+    Column("listing", Integer, nullable=False, server_default="1"),  # the book's, when the page last came or went
+    Column("image_key", String(64), nullable=False, index=True),
     Column("occurrence", Integer, nullable=False),
     Column("label", Text),
     Column("canvas_id", Text),
@@ -124,7 +166,15 @@ pages = Table(
     Column("failure_cause", String(32)),
     Column("failure", Text),
     Column("refusals", Integer, nullable=False, server_default="0"),  # runs in which it was asked for in vain
+    Column("recheck", String(16)),  # whether its address still shows the stored image
+    Column("withheld", String(16)),  # why it might be a hidden page
+    Column("stated_terms", OptionalJson),  # in the manifest, for this page alone
+    Column("served_terms", OptionalJson),  # in its info.json; null until that is read
+    Column("size_limits", OptionalJson),
+    Column("info_due", Boolean, nullable=False, server_default=false()),
     UniqueConstraint("book_id", "image_key", "occurrence"),
+    Index("ix_pages_with_terms", "book_id", sqlite_where=WITH_TERMS, postgresql_where=WITH_TERMS),
+    Index("ix_pages_withheld", "book_id", sqlite_where=WITHHELD, postgresql_where=WITHHELD),
     Index(None, "book_id", "position", "status"),
     sqlite_autoincrement=True,
 )
@@ -136,6 +186,13 @@ working_images = Table(
     Column("width", Integer, nullable=False),
     Column("height", Integer, nullable=False),
     Column("jpeg", LargeBinary, nullable=False),
+)
+
+signatures = Table(
+    "signatures",
+    metadata,
+    Column("page_id", Integer, owned_by("pages.id"), primary_key=True),
+    Column("signature", LargeBinary, nullable=False),  # made when the page is first compared with another
 )
 
 analyses = Table(
@@ -173,6 +230,7 @@ pictures = Table(
     Column("book_id", String(16), owned_by("books.id"), nullable=False, index=True),
     Column("box", String(40), nullable=False),
     Column("place", Float, nullable=False),
+    Column("open_rights", Boolean, nullable=False, server_default=false()),
     Index(None, "place", "page_id", "book_id"),
 )
 
@@ -208,6 +266,7 @@ decisions = Table(
     Column("made_at", DateTime, nullable=False),
     Column("undone_by", Text),
     Column("undone_at", DateTime),
+    Column("context", OptionalJson),  # of a pin: what the curator had to choose from
     Index(None, "action", "standing"),
     sqlite_autoincrement=True,
 )
@@ -215,7 +274,8 @@ decisions = Table(
 source_failures = Table(
     "source_failures",
     metadata,
-    Column("source", Text, primary_key=True),
+    Column("source_key", String(64), primary_key=True),
+    Column("source", Text, nullable=False),
     Column("reference", JSON, nullable=False),
     Column("cause", String(32), nullable=False),
     Column("failure", Text, nullable=False),
@@ -227,7 +287,6 @@ rank_steps = Table(
     Column("run", Integer, primary_key=True, autoincrement=False),
     Column("book_id", String(16), owned_by("books.id"), primary_key=True, index=True),
     Column("options", JSON, nullable=False),
-    Column("page_ids", JSON, nullable=False),
 )
 
 accounts = Table(
@@ -254,7 +313,7 @@ ingests = Table(
     Column("requested_by", Text, nullable=False),
     Column("requested_at", DateTime, nullable=False),
     Column("hold", Boolean, nullable=False),  # whether its new books wait for review
-    Column("cancelled", Boolean, nullable=False),
+    Column("cancelled_at", DateTime),
     Column("retries", Integer, nullable=False, server_default="0"),
     sqlite_autoincrement=True,
 )
@@ -270,9 +329,15 @@ jobs = Table(
     Column("state", String(16), nullable=False),
     Column("starts", Integer, nullable=False, server_default="0"),
     Column("failure", Text),
-    Column("collection_id", Integer, owned_by("collections.id")),
+    Column("reference", OptionalJson),  # what else is known of the URL
+    Column("note", Text),
+    Column("paused_until", DateTime),
     Index(None, "state", "host", "id"),
     sqlite_autoincrement=True,
+)
+
+preferences = Table(
+    "preferences", metadata, Column("name", String(32), primary_key=True), Column("value", JSON, nullable=False)
 )
 
 # When each host may next be asked. SQLite libraries keep this in files.

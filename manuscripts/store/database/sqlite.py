@@ -1,5 +1,7 @@
 """A catalogue in one file, for one machine."""
 
+import os
+import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,11 +10,22 @@ from pathlib import Path
 from filelock import FileLock
 from sqlalchemy import URL, Connection, create_engine, event
 
+from manuscripts.errors import StoreError
 from manuscripts.locks import FileLocks
 
 CATALOGUE_FILE = "catalogue.sqlite"
 LOCKS_FOLDER = "locks"
 BUSY_SECONDS = 120
+OLDEST_SQLITE = (3, 35)  # for RETURNING
+LEAST_FREE_BYTES = 200_000
+
+
+def obstacle_to_writing(folder: Path, *files: Path) -> str | None:
+    if not all(os.access(path, os.W_OK) for path in (folder, *files) if path.exists()):
+        return f"{folder} is read-only, or belongs to another user"
+    if folder.exists() and shutil.disk_usage(folder).free < LEAST_FREE_BYTES:
+        return f"the disk that holds {folder} is full"
+    return None
 
 
 def _configure(connection: sqlite3.Connection, _: object) -> None:
@@ -24,16 +37,33 @@ def _configure(connection: sqlite3.Connection, _: object) -> None:
 
 class Sqlite:
     begin_reading = "BEGIN"
-    begin_writing = "BEGIN IMMEDIATE"
+    begin_writing = begin_migrating = "BEGIN IMMEDIATE"
 
     def __init__(self, folder: Path) -> None:
-        self.folder, self.name = folder, str(folder)
-        url = URL.create("sqlite", database=str(folder.resolve() / CATALOGUE_FILE))
+        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            needed = ".".join(map(str, OLDEST_SQLITE))
+            raise StoreError(
+                f"This Python has SQLite {sqlite3.sqlite_version}, and Frontispiece needs {needed} or later. "
+                "Use a newer Python, or set catalogue_url to a PostgreSQL database."
+            )
+        self.folder, self.name, self.path = folder, str(folder), folder.resolve() / CATALOGUE_FILE
+        url = URL.create("sqlite", database=str(self.path))
+        if self._must_be_read_as_it_lies():
+            url = URL.create("sqlite", database=self.path.as_uri(), query={"uri": "true", "immutable": "1"})
         self.engine = create_engine(
             url, connect_args={"timeout": BUSY_SECONDS}, pool_size=16, max_overflow=-1, hide_parameters=True
         )
         event.listen(self.engine, "connect", _configure)
         self.locks = FileLocks(folder / LOCKS_FOLDER)
+
+    def _must_be_read_as_it_lies(self) -> bool:
+        """Even a reader makes files beside the catalogue. Where it cannot, it does without, if no log has changes."""
+        log = self.path.with_name(f"{CATALOGUE_FILE}-wal")
+        return self.path.exists() and not (log.exists() and log.stat().st_size) and bool(self.obstacle())
+
+    def obstacle(self) -> str | None:
+        """What keeps us from writing here, if anything does."""
+        return obstacle_to_writing(self.folder, self.path)
 
     def close(self) -> None:
         self.engine.dispose()

@@ -15,10 +15,18 @@ class Leaf(NamedTuple):
     kind: str | None
     width: int | None  # of the stored image, if there is one
     height: int | None
+    withheld: str | None
 
 
 LEAVES = (
-    select(pages.c.id, pages.c.position, pages.c.label, analyses.c.kind, *working_images.c["width", "height"])
+    select(
+        pages.c.id,
+        pages.c.position,
+        pages.c.label,
+        analyses.c.kind,
+        *working_images.c["width", "height"],
+        pages.c.withheld,
+    )
     .select_from(pages.outerjoin(analyses).outerjoin(working_images))
     .where(pages.c.book_id == bindparam("book"), pages.c.position.is_not(None))
 )
@@ -27,7 +35,7 @@ PUBLIC_LEAVES = LEAVES.where(~page_is_hidden())
 
 def leaves_of(connection: Connection, book_id: str, public: bool = True) -> list[Leaf]:
     query = (PUBLIC_LEAVES if public else LEAVES).order_by(pages.c.position)
-    return [Leaf(*row) for row in connection.execute(query, {"book": book_id})]
+    return [Leaf._make(row) for row in connection.execute(query, {"book": book_id})]
 
 
 def neighbours(connection: Connection, book_id: str, position: int) -> list[Leaf | None]:
@@ -37,4 +45,4 @@ def neighbours(connection: Connection, book_id: str, position: int) -> list[Leaf
         PUBLIC_LEAVES.where(pages.c.position > position).order_by(pages.c.position),
     )
     rows = [connection.execute(query.limit(1), {"book": book_id}).first() for query in queries]
-    return [Leaf(*row) if row else None for row in rows]
+    return [Leaf._make(row) if row else None for row in rows]

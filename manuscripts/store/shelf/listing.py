@@ -8,7 +8,8 @@ from sqlalchemy import ColumnElement, Connection, Select, and_, exists, func, or
 
 from manuscripts.kinds import Kind
 from manuscripts.store.database.schema import books, collection_books, decisions, pages
-from manuscripts.store.shelf.search import in_title, matches
+from manuscripts.store.records import Access, Recheck
+from manuscripts.store.shelf.search import closeness, matches
 from manuscripts.store.visibility import is_public
 
 
@@ -30,18 +31,31 @@ CONTENTS = {
     "text": and_(books.c.picture_count == 0, books.c.cover_kind != Kind.DECORATED),
 }
 HAS_COVER = books.c.cover_kind.is_not(None)
-# A curator has fixed the cover, or hidden the book.
-SETTLED = exists().where(
+HIDDEN_BY_A_CURATOR = exists().where(
     decisions.c.book_id == books.c.id,
     decisions.c.standing,
-    or_(decisions.c.action.in_(["pin", "order"]), and_(decisions.c.action == "hide", decisions.c.page_id.is_(None))),
+    decisions.c.action == "hide",
+    decisions.c.page_id.is_(None),
 )
 STATES = {
     "public": is_public(),
     "on shelf": and_(HAS_COVER, is_public()),
     "hidden": ~is_public(),
     "unfinished": _has_pages("pending", "failed"),
-    "unreviewed": and_(HAS_COVER, ~SETTLED),
+    "unreviewed": and_(HAS_COVER, ~books.c.reviewed, ~HIDDEN_BY_A_CURATOR),
+    "unchecked": or_(
+        books.c.access != Access.CHECKED,
+        and_(
+            books.c.hides_pages,
+            exists().where(
+                pages.c.book_id == books.c.id, pages.c.recheck == Recheck.WANTED, pages.c.position.is_not(None)
+            ),
+        ),
+    ),
+    "withholding": or_(
+        books.c.id.in_(select(pages.c.book_id).where(pages.c.withheld.is_not(None))),
+        and_(books.c.access_failure.is_not(None), ~is_public()),
+    ),
 }
 
 
@@ -72,8 +86,8 @@ EVERY_BOOK = BookFilter()
 
 
 def _listed(connection: Connection, wanted: BookFilter, order: str, offset: int, limit: int | None) -> Select[Any]:
-    """The order "match" is by title, with the books that have the words in their title first."""
-    keys = (in_title(wanted.words).desc(), *ORDERS["title"]) if order == "match" else ORDERS[order]
+    """The order "match" puts the closest first, and then goes by title."""
+    keys = (closeness(wanted.words), *ORDERS["title"]) if order == "match" else ORDERS[order]
     return select(books.c.id).where(*wanted.conditions(connection)).order_by(*keys).offset(offset).limit(limit)
 
 
@@ -100,7 +114,3 @@ def some_books(
 
 def count_books(connection: Connection, wanted: BookFilter = EVERY_BOOK) -> int:
     return connection.scalar(select(func.count()).select_from(books).where(*wanted.conditions(connection))) or 0
-
-
-def count_pictures(connection: Connection, wanted: BookFilter) -> int:
-    return connection.scalar(select(func.sum(books.c.picture_count)).where(*wanted.conditions(connection))) or 0

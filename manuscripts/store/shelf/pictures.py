@@ -1,8 +1,9 @@
 """Pictures across the library: the wall, and what "more like this" searches."""
 
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, select
 
 from manuscripts.store.database.schema import analyses, books, pictures, sketches
 from manuscripts.store.records import PageCrop
@@ -21,9 +22,17 @@ def _in_order(connection: Connection, page_ids: list[int]) -> list[PageCrop]:
 
 
 def wall_pictures(connection: Connection, wanted: BookFilter, offset: int, limit: int) -> list[PageCrop]:
-    in_wanted_book = select(books.c.id).where(books.c.id == pictures.c.book_id, *wanted.conditions(connection)).exists()
-    query = select(pictures.c.page_id).where(in_wanted_book).order_by(pictures.c.place, pictures.c.page_id)
+    conditions = replace(wanted, open_rights=False).conditions(connection)
+    in_wanted_book = select(books.c.id).where(books.c.id == pictures.c.book_id, *conditions).exists()
+    query = select(pictures.c.page_id).where(in_wanted_book, *[pictures.c.open_rights] * wanted.open_rights)
+    query = query.order_by(pictures.c.place, pictures.c.page_id)
     return _in_order(connection, list(connection.scalars(query.offset(offset).limit(limit))))
+
+
+def count_pictures(connection: Connection, wanted: BookFilter) -> int:
+    count = books.c.open_picture_count if wanted.open_rights else books.c.picture_count
+    conditions = replace(wanted, open_rights=False).conditions(connection)
+    return connection.scalar(select(func.sum(count)).where(*conditions)) or 0
 
 
 def pictures_of(connection: Connection, book_id: str) -> list[PageCrop]:

@@ -77,15 +77,18 @@ def remove_account(connection: Connection, name: str) -> None:
     connection.execute(accounts.delete().where(accounts.c.name == find_account(connection, name).name))
 
 
-def admit_attempt(connection: Connection, name: str, address: str) -> bool:
-    """Counted before the password is checked, so that guesses sent side by side cannot pass the limit."""
+def admit_attempt(connection: Connection, name: str, address: str, is_shared: bool = False) -> bool:
+    """Counted before the password is checked, so that guesses sent side by side cannot pass the limit.
+
+    An address that `is_shared` by all visitors has no limit of its own: that would let anyone lock everyone out.
+    """
     name, attempts = account_name(name)[:LONGEST_NAME], sign_in_attempts.c
     connection.execute(sign_in_attempts.delete().where(attempts.at < now() - timedelta(minutes=THROTTLE_MINUTES)))
     related = select(attempts.name, attempts.address).where((attempts.name == name) | (attempts.address == address))
     earlier = [(row.name == name, row.address == address) for row in connection.execute(related)]
     if (
         earlier.count((True, True)) >= TRIES_OF_NAME_FROM_ADDRESS
-        or sum(same_address for _, same_address in earlier) >= TRIES_FROM_ADDRESS
+        or (sum(same_address for _, same_address in earlier) >= TRIES_FROM_ADDRESS and not is_shared)
         or sum(same_name for same_name, _ in earlier) >= TRIES_OF_NAME
     ):
         return False

@@ -1,5 +1,9 @@
 """The curator's decisions. Rows are only added, and marked when undone, so the table is also their log."""
 
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
 from sqlalchemy import ColumnElement, Connection, bindparam, func, select
 
 from manuscripts.selection.decisions import Action, Decision, Decisions, standing
@@ -7,35 +11,53 @@ from manuscripts.store.books import touch
 from manuscripts.store.database.library import now
 from manuscripts.store.database.schema import books, decisions, pages
 from manuscripts.store.visibility import page_is_hidden
+from manuscripts.text import page_name
 
-ENTRIES = select(decisions, books.c.label, pages.c.position, pages.c.label).select_from(
-    decisions.join(books).outerjoin(pages, pages.c.id == decisions.c.page_id)
-)
+COLUMNS: list[Any] = [column for column in decisions.c if column.name != "context"]
+COLUMNS += [books.c.label, pages.c.position, pages.c.label, decisions.c.context]  # in the order of Decision's fields
+ENTRIES = select(*COLUMNS).select_from(decisions.join(books).outerjoin(pages, pages.c.id == decisions.c.page_id))
 OF_BOOK = ENTRIES.where(decisions.c.book_id == bindparam("book")).order_by(decisions.c.id)
 STANDING = OF_BOOK.where(decisions.c.standing)
 
 
-def _entries(connection: Connection, book_id: str) -> list[Decision]:
+def all_decisions(connection: Connection, book_id: str) -> list[Decision]:
     return [Decision(*row) for row in connection.execute(OF_BOOK, {"book": book_id})]
 
 
+def standing_decisions(connection: Connection, book_id: str) -> list[Decision]:
+    return [Decision(*row) for row in connection.execute(STANDING, {"book": book_id})]
+
+
+def hidings_of_pages(connection: Connection, book_id: str) -> list[Decision]:
+    return [entry for entry in standing_decisions(connection, book_id) if entry.action == Action.HIDE and entry.page_id]
+
+
 def decisions_on(connection: Connection, book_id: str) -> Decisions:
-    entries = [Decision(*row) for row in connection.execute(STANDING, {"book": book_id})]
+    entries = standing_decisions(connection, book_id)
     hidden: frozenset[int] = frozenset()
     if any(entry.action == Action.HIDE for entry in entries):
-        hidden = frozenset(connection.scalars(select(pages.c.id).where(pages.c.book_id == book_id, page_is_hidden())))
+        listed = select(pages.c.id).where(pages.c.book_id == book_id, pages.c.position.is_not(None))
+        hidden = frozenset(connection.scalars(listed.where(page_is_hidden())))
     return Decisions(entries, hidden)
 
 
 def pages_ever_decided(connection: Connection, book_id: str) -> set[int]:
-    return {page_id for entry in _entries(connection, book_id) for page_id in entry.pages}
+    return {page_id for entry in all_decisions(connection, book_id) for page_id in entry.pages}
+
+
+def _with_order(connection: Connection, entry: Decision) -> Decision:
+    if entry.page_id or not entry.pages:
+        return entry
+    rows = connection.execute(select(*pages.c["id", "label", "position"]).where(pages.c.id.in_(entry.pages)))
+    names = {page_id: page_name(label, position) for page_id, label, position in rows}
+    return replace(entry, order=tuple(names[page_id] for page_id in entry.pages))
 
 
 def _newest_first(
     connection: Connection, conditions: list[ColumnElement[bool]], offset: int = 0, limit: int | None = None
 ) -> list[Decision]:
     query = ENTRIES.where(*conditions).order_by(decisions.c.id.desc()).offset(offset).limit(limit)
-    return [Decision(*row) for row in connection.execute(query)]
+    return [_with_order(connection, Decision(*row)) for row in connection.execute(query).all()]
 
 
 def log(
@@ -53,11 +75,25 @@ def get_decision(connection: Connection, number: int) -> Decision | None:
     return next(iter(_newest_first(connection, [decisions.c.id == number])), None)
 
 
+def latest_pin(connection: Connection, curator: str, since: datetime) -> Decision | None:
+    theirs = [decisions.c.made_by == curator, decisions.c.made_at >= since]
+    return next(
+        iter(_newest_first(connection, [decisions.c.action == Action.PIN, decisions.c.standing, *theirs], limit=1)),
+        None,
+    )
+
+
 def record(
-    connection: Connection, book_id: str, action: Action, curator: str, page_id: int | None = None, value: object = None
+    connection: Connection,
+    book_id: str,
+    action: Action,
+    curator: str,
+    page_id: int | None = None,
+    value: object = None,
+    context: object = None,
 ) -> Decision:
     made = {"action": action, "value": value, "made_by": curator, "made_at": now(), "standing": True}
-    connection.execute(decisions.insert().values(book_id=book_id, page_id=page_id, **made))
+    connection.execute(decisions.insert().values(book_id=book_id, page_id=page_id, context=context, **made))
     _settle(connection, book_id)
     return log(connection, book_id, limit=1)[0]
 
@@ -71,7 +107,7 @@ def mark_undone(connection: Connection, decision: Decision, curator: str) -> Non
 
 def _settle(connection: Connection, book_id: str) -> None:
     """`standing` lets SQL see which decisions hold."""
-    entries = _entries(connection, book_id)
+    entries = all_decisions(connection, book_id)
     holding = {entry.id for entry in standing(entries)}
     for entry in entries:
         if entry.standing != (entry.id in holding):

@@ -1,7 +1,9 @@
 """Jobs for workers. This table, not the queue, says what is unfinished."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
+from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, case, func, select
 
@@ -23,7 +25,7 @@ JOBS = select(jobs, ingests.c.hold, ingests.c.retries, books.c.label).select_fro
 
 @dataclass(frozen=True)
 class Job:
-    """Either a URL to walk down to its books, or one stored book to fetch and score."""
+    """Either a URL to walk down to its books, or one stored book to fetch and score. A bad line has neither."""
 
     id: int
     ingest_id: int
@@ -33,19 +35,36 @@ class Job:
     state: State
     starts: int
     failure: str | None
-    collection_id: int | None
+    reference: dict[str, Any] | None
+    note: str | None
+    paused_until: datetime | None
     hold: bool
     retries: int
     book_label: str | None
 
 
-def add_job(connection: Connection, ingest_id: int, host: str, **what: str | int | None) -> None:
-    """`what` is a `book_id`, or a `url` with any `collection_id`. A book is handed out once in an ingest."""
-    if ingest_id not in connection.scalars(select(jobs.c.ingest_id).filter_by(book_id=what.get("book_id", ""))).all():
-        # Books that are still being found when their ingest is cancelled must not start.
-        cancelled = connection.scalar(select(ingests.c.cancelled).filter_by(id=ingest_id))
-        state = State.CANCELLED if cancelled else State.WAITING
+def add_job(connection: Connection, ingest_id: int, host: str, **what: object) -> None:
+    """`what` is a `book_id`, or a `url` with its `reference`. A book has one job in an ingest."""
+    # Books that are still being found when their ingest is cancelled must not start.
+    cancelled = connection.scalar(select(ingests.c.cancelled_at).filter_by(id=ingest_id))
+    state = State.CANCELLED if cancelled else State.WAITING
+    earlier = select(jobs.c.ingest_id, jobs.c.id).filter_by(book_id=what.get("book_id", ""))
+    if job_id := dict(connection.execute(earlier).all()).get(ingest_id):  # Another source has brought it again.
+        connection.execute(jobs.update().filter_by(id=job_id).where(~UNFINISHED).values(state=state, failure=None))
+    else:
         connection.execute(jobs.insert(), {"ingest_id": ingest_id, "host": host, "state": state} | what)
+
+
+def add_failed_job(connection: Connection, ingest_id: int, host: str, failure: str, **what: object) -> None:
+    """So that each source that could not be read is listed, and can be tried again by itself."""
+    failed = {"ingest_id": ingest_id, "host": host, "state": State.FAILED, "failure": storable(failure)}
+    if url := what.get("url"):
+        connection.execute(jobs.delete().filter_by(host=host, state=State.FAILED, ingest_id=ingest_id, url=url))
+    connection.execute(jobs.insert(), failed | what)
+
+
+def pause_job(connection: Connection, job_id: int, until: datetime | None) -> None:
+    connection.execute(jobs.update().filter_by(id=job_id).values(paused_until=until))
 
 
 def _jobs(connection: Connection, *conditions: ColumnElement[bool], limit: int = 1) -> list[Job]:
@@ -82,11 +101,13 @@ def next_jobs(connection: Connection, host: str) -> list[Job]:
 
 def start_job(connection: Connection, job_id: int) -> bool:
     query = jobs.update().where(jobs.c.id == job_id, UNFINISHED)
-    return bool(connection.execute(query.values(state=State.RUNNING, starts=jobs.c.starts + 1)).rowcount)
+    return bool(
+        connection.execute(query.values(state=State.RUNNING, starts=jobs.c.starts + 1, paused_until=None)).rowcount
+    )
 
 
-def finish_job(connection: Connection, job_id: int, failure: str | None) -> None:
+def finish_job(connection: Connection, job_id: int, failure: str | None, note: str | None = None) -> None:
     query = jobs.update().where(jobs.c.id == job_id, jobs.c.state == State.RUNNING)
     connection.execute(
-        query.values(state=State.FAILED if failure else State.DONE, failure=failure and storable(failure))
+        query.values(state=State.FAILED if failure else State.DONE, failure=failure and storable(failure), note=note)
     )

@@ -1,24 +1,14 @@
 import io
 import json
 
-import pytest
-
 from manuscripts import limits
 from tests.support.cli import wait_for
 from tests.support.documents import collection
 from tests.support.server import Answer
-from tests.support.site import Site
 
 
 def upload(content):
     return io.BytesIO(content if isinstance(content, bytes) else json.dumps(content).encode()), "manifest.json"
-
-
-@pytest.fixture
-def trusting(cli, library):
-    cli.settings('allow_hosts = ["127.0.0.1"]')
-    cli.add_account()
-    return Site(library).sign_in()
 
 
 def test_the_form_takes_no_local_path_and_no_private_address(librarian, server, cli, tmp_path):

@@ -22,7 +22,10 @@ def test_every_staff_address_needs_a_sign_in_and_every_change_a_token(shelf, sam
     for rule in site.app.url_map.iter_rules():
         url = urls.build(rule.endpoint, {name: values.get(name, 1) for name in rule.arguments})
         if "POST" in rule.methods:
-            assert librarian.post(url, data={"action": "hide"}).status_code == 400
+            only_shows_the_form_again = rule.endpoint == "sign_in.keep_form"
+            assert librarian.post(url, data={"action": "hide"}).status_code == (
+                200 if only_shows_the_form_again else 400
+            )
         if rule.endpoint.startswith("staff."):
             reply = site.send(url, action="hide") if "POST" in rule.methods else site.get(url)
             assert reply.location.startswith("/staff/sign-in")

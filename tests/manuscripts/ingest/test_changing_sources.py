@@ -27,10 +27,8 @@ def flagged(book, flag):
 
 
 def test_analyses_and_decisions_follow_their_pages(server, cli, curated):
-    asked = len(server.page_requests)
-    cli("ingest", server.book("binding plant miniature text"))
+    assert "1 page scored, 3 unchanged" in cli("ingest", server.book("binding plant miniature text")).stdout
     book = cli.book()
-    assert server.page_requests[asked:] == ["/image/binding/full/365,/0/default.jpg"]
     assert chosen_labels(book) == ["text", "plant"]
     assert (flagged(book, "pinned"), flagged(book, "excluded")) == ([3], [2])
     before = {page["label"]: (page["id"], page["score"]) for page in curated["pages"]}

@@ -42,7 +42,7 @@ def test_ingesting_again_fetches_no_image_and_makes_no_duplicate(server, cli, tm
     saved_copy.write_text(json.dumps(server.documents["/manifest.json"]))
     result = cli("ingest", url, url, f"https://viewer.example.org/?manifest={url}", saved_copy)
     assert "1 book: 0 pages scored, 2 unchanged" in result.stdout
-    assert cli.book() == before
+    assert cli.book() == before | {"sources": [str(saved_copy), url]}
     assert len(server.image_requests) == asked
 
 
@@ -145,10 +145,10 @@ def test_a_dry_run_reads_manifests_only(server, cli):
         "1",
         "1000",
         "1000",
-        "1010",
+        "1011",
         "46.0",
         "MB",
-        "0:33:40",
+        "0:33:42",
     ]
     assert len(server.requests) == 1
     assert cli.books() == []

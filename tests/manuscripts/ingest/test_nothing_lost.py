@@ -36,8 +36,7 @@ def test_the_same_command_carries_on_after_a_stop(server, cli, stop):
 
 def test_a_disk_that_takes_no_more_ends_the_run_clearly_and_keeps_what_was_done(server, cli):
     url = server.long_book(PAGES)
-    cli.library.mkdir()
-    cli("status")
+    cli.add_account()
     with cli.process(
         "ingest", url, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (600_000,) * 2)
     ) as process:
@@ -53,7 +52,7 @@ def test_a_disk_that_takes_no_more_ends_the_run_clearly_and_keeps_what_was_done(
 
 def test_a_dead_network_ends_the_run_and_the_same_command_finishes_it(server, cli):
     url = server.long_book(PAGES)
-    server.intercept = lambda request: Answer(stream=lambda out: None) if len(server.requests) > 7 else None
+    server.intercept = lambda request: Answer(stream=lambda out: None) if len(server.requests) > 8 else None
     assert "network" in cli("ingest", url, exits=1).stderr
     server.intercept = lambda request: None
     assert "6 unchanged" in cli("ingest", url).stdout
@@ -71,6 +70,7 @@ def test_a_vanished_source_leaves_the_book_whole(server, cli, answer):
 
 def test_two_ingests_and_the_site_share_a_library(server, cli):
     both, first, second = (server.long_book(6, f"/{name}", prefix=name) for name in "abc")
+    cli.add_account()
     with cli.serving() as site, cli.process("ingest", both, first) as one, cli.process("ingest", both, second) as other:
 
         def browse(_):

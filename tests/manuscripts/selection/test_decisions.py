@@ -95,5 +95,8 @@ def test_a_bad_decision_is_explained_and_leaves_no_trace(shelf, sample, libraria
     assert "once" in shelf("reorder", book["id"], 1, 1, exits=1).stderr
     assert "limit is 500" in shelf("alt-text", book["id"], 1, "x" * 501, exits=1).stderr
     assert "no longer has that page" in librarian.decide(book, "hide", page=other["pages"][0]["id"])
-    assert "from 0 to 100" in librarian.decide(book, "redraw", page=book["pages"][0]["id"], left="x")
+    assert (
+        "from 0 to 100"
+        in librarian.open(f"/staff/books/{book['id']}/pages/{book['pages'][0]['id']}").press("Save", left="x").text
+    )
     assert shelf.json("log") == []

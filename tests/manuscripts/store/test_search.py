@@ -2,8 +2,9 @@ import pytest
 
 from manuscripts.iiif.documents import read_document
 from manuscripts.sources.references import Reference
-from manuscripts.store.books import get_books, remove_book
+from manuscripts.store.books import get_books
 from manuscripts.store.intake import save_book
+from manuscripts.store.readings.removals import remove_book
 from manuscripts.store.shelf.listing import BookFilter, book_ids, some_books
 from tests.support.documents import canvas, image, manifest
 
@@ -62,6 +63,6 @@ def test_the_index_follows_a_changed_and_a_removed_book(library):
         add(connection, "Herbal", "m")
         book_id = add(connection, "Bestiary", "m")
         assert (search(connection, "herbal"), search(connection, "bestiary")) == ([], ["Bestiary"])
-        remove_book(connection, *get_books(connection, [book_id]))
+        remove_book(connection, book_id)
         add(connection, "Psalter")
         assert search(connection, "bestiary") == []

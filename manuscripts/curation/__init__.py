@@ -1,0 +1,1 @@
+"""The curators' decisions, and keeping them true while sources change."""

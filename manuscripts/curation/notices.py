@@ -1,0 +1,71 @@
+"""What a librarian must be told about a book: what is withheld and why, and a cover that could not be kept."""
+
+from collections import Counter
+
+from sqlalchemy import Connection
+
+from manuscripts.store.books import each_book, get_book
+from manuscripts.store.pages import departed_pages, get_page
+from manuscripts.store.readings.withheld import withheld_pages
+from manuscripts.store.records import Access, Book, Doubt
+from manuscripts.store.selections import chosen_pages
+from manuscripts.store.shelf.listing import BookFilter, book_ids
+from manuscripts.store.staff.decisions import decisions_on
+from manuscripts.text import counted
+
+WITHHOLDING = BookFilter(state="withholding")
+
+
+def why_hidden(connection: Connection, book: Book) -> str | None:
+    if not book.hidden:
+        return None
+    if decisions_on(connection, book.id).book_hidden:
+        return "hidden by a librarian"
+    if book.access_controlled:
+        return "hidden, because its source restricts access"
+    if book.access == Access.UNCHECKED:
+        return "withheld until an image's info.json has told whether its source restricts access"
+    return "hidden until its cover is reviewed"
+
+
+def withheld_notices(connection: Connection, book: Book) -> list[str]:
+    doubts = Counter(withheld_pages(connection, book.id).values())
+    missing = departed_pages(connection, list(decisions_on(connection, book.id).hidden_by_hand)) if doubts else []
+    labels = ", ".join(repr(page.label) for page in missing[:5] if page.label)
+    reasons = {
+        Doubt.UNCOMPARED: "not yet fetched and compared with what is hidden",
+        Doubt.UNACCOUNTED: f"a hidden page{labels and f' ({labels})'} is unaccounted for, and could be among them",
+        Doubt.REPEAT: "the same scan as a hidden page",
+    }
+    return [f"{counted(count, 'page')} withheld: {reasons[doubt]}." for doubt, count in doubts.items()]
+
+
+def books_withholding(connection: Connection, limit: int | None = None) -> list[tuple[Book, list[str]]]:
+    """Those in which something is withheld that nobody hid, each with the reasons."""
+    found = []
+    for book in each_book(connection, book_ids(connection, WITHHOLDING, limit=limit)):
+        whole = [f"The book is {why_hidden(connection, book)}."] * (book.hidden and book.access == Access.UNCHECKED)
+        found.append((book, whole + withheld_notices(connection, book)))
+    return found
+
+
+def lapsed_cover(connection: Connection, book: Book) -> str | None:
+    decided = decisions_on(connection, book.id)
+    if book.reviewed or not decided.wanted or not (page := get_page(connection, decided.wanted[0])):
+        return None
+    if page.index is None:
+        fate = "is no longer in the source"
+    else:
+        fate = "is excluded" if page.id in decided.excluded else "is withheld" if page.withheld else "is hidden"
+    return f"The cover that a librarian chose, {page.name}, {fate}. The book is back in the review queue."
+
+
+def standing_of(connection: Connection, book_id: str) -> str:
+    """What patrons see of a book, as a sentence."""
+    book, chosen = get_book(connection, book_id), chosen_pages(connection, [book_id])[book_id]
+    if book is None:
+        return "The book has been removed."
+    cover = f"the cover is {chosen[0].name}" if chosen else "there is no cover"
+    return " ".join(
+        [f"The book is {why_hidden(connection, book) or 'public'}; {cover}.", *withheld_notices(connection, book)]
+    )

@@ -1,0 +1,1 @@
+"""What a reading of a source does to the catalogue: which book it is, and what becomes of the pages."""
