@@ -7,7 +7,7 @@ from PIL import Image, ImageFilter
 
 from manuscripts.images import decode
 
-# The correlation of fine detail. docs/covers.md has the measurement behind it.
+# The correlation of fine detail. docs/hiding.md has the measurement behind it.
 SAME_SCAN = 0.9
 
 

@@ -7,8 +7,9 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -16,14 +17,11 @@ from app.terminal import notify
 from app.workspace import NETWORK_SETTINGS, SCORING_SETTINGS, Workspace, with_workspace
 
 if TYPE_CHECKING:
+    from flask import Flask
+
     from manuscripts.store.database.library import Library
 
 RESTART_SECONDS = 10
-
-
-def served_library(workspace: Workspace) -> "Library":
-    """An empty folder may be an unmounted disk. An empty database cannot, and its workers may start first."""
-    return workspace.library(create=bool(workspace.settings["catalogue_url"]))
 
 
 def add_account_command(folder: Path) -> str:
@@ -31,6 +29,19 @@ def add_account_command(folder: Path) -> str:
     script = Path(sys.executable).with_name("frontispiece")
     program = [str(script)] if script.exists() else [sys.executable, "-m", "app"]
     return shlex.join([*program, "add-account", "NAME", "--library", str(folder.resolve())])
+
+
+def awaited_library(workspace: Workspace, quietly: bool) -> "Library":
+    from manuscripts.store.database.library import NoLibrary
+
+    while True:
+        try:
+            return workspace.library()
+        except NoLibrary as error:
+            if not quietly:
+                notify(f"{error} The worker waits for one.")
+            quietly = True
+        time.sleep(1)
 
 
 def keep_a_worker(folder: Path, stop: threading.Event) -> None:
@@ -59,10 +70,25 @@ def serve(workspace: Workspace, host: str, port: int, no_worker: bool) -> None:
 
     from app.web import create_app
     from app.web.staff.unsent_forms import LARGEST_REQUEST
+    from app.web.waiting import WaitingSite
+    from manuscripts.store.database.library import NoLibrary
     from manuscripts.store.staff.accounts import list_accounts
 
-    library = served_library(workspace)
-    site, proxy = create_app(library, workspace.settings), workspace.settings["trusted_proxy"]
+    proxy, stop = workspace.settings["trusted_proxy"], threading.Event()
+
+    def open_site() -> "Flask":
+        library = workspace.library()
+        site = create_app(library, workspace.settings)
+        with library.reading() as connection:
+            if not list_accounts(connection):
+                notify(f"To let a librarian sign in, run: {add_account_command(workspace.folder)}")
+        return site
+
+    try:
+        site: Any = open_site()
+    except NoLibrary as error:
+        notify(f"{error} The site waits for one: {add_account_command(workspace.folder)}")
+        site = WaitingSite(open_site)
     options = {"trusted_proxy": proxy, "trusted_proxy_headers": "x-forwarded-for"} if proxy else {}
     try:
         server = create_server(
@@ -81,16 +107,12 @@ def serve(workspace: Workspace, host: str, port: int, no_worker: bool) -> None:
         ) from error
     # A shelf asks for dozens of images at once; that they queue is no news.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    stop = threading.Event()
     if not no_worker:
         threading.Thread(target=keep_a_worker, args=(workspace.folder, stop), daemon=True).start()
     shown_host = f"[{host}]" if ":" in host else host
     click.echo(
         f"Serving {workspace.folder} at http://{shown_host}:{getattr(server, 'effective_port', port)}/ (Ctrl-C stops)"
     )
-    with library.reading() as connection:
-        if not list_accounts(connection):
-            notify(f"To let a librarian sign in, run: {add_account_command(workspace.folder)}")
     try:
         server.run()
     finally:
@@ -109,14 +131,17 @@ def worker(workspace: Workspace, with_parent: bool) -> None:
     from manuscripts.analysis.shared_model import SharedModel
     from manuscripts.jobs.worker import Worker
 
-    library, queue_url = served_library(workspace), workspace.settings["queue_url"]
-    model = SharedModel(workspace.model_of(library)[0])
-    Worker(library, queue_url, model, lambda: workspace.new_client(notify, library.locks)).start()
+    def stop_with_parent() -> None:
+        os.read(0, 1)  # not sys.stdin, whose lock a daemon thread must not hold at exit
+        os._exit(0)
+
     # Every finished page is stored and another worker takes up the rest, so there is nothing to wait for.
     for name in (signal.SIGINT, signal.SIGTERM):
         signal.signal(name, lambda *_: os._exit(0))
-    click.echo(f"Working for {library.database.name} (Ctrl-C stops)")
     if with_parent:
-        sys.stdin.read()
-        os._exit(0)
+        threading.Thread(target=stop_with_parent, daemon=True).start()
+    library = awaited_library(workspace, quietly=with_parent)
+    model = SharedModel(workspace.model_of(library)[0])
+    Worker(library, workspace.settings["queue_url"], model, lambda: workspace.new_client(notify, library.locks)).start()
+    click.echo(f"Working for {library.database.name} (Ctrl-C stops)")
     threading.Event().wait()

@@ -29,7 +29,7 @@ function zoomViewer(frame) {
     if (source === "service" && !frame.classList.contains("drawn")) show("stored");
   }
   setTimeout(fallBack, SERVICE_PATIENCE);
-  viewer.addHandler("zoom", () => frame.classList.toggle("zoomed", viewer.viewport.getZoom() > viewer.viewport.getHomeZoom() * 1.05));
+  viewer.addHandler("viewport-change", () => frame.classList.toggle("zoomed", viewer.viewport.getZoom() > viewer.viewport.getHomeZoom() * 1.05));
   viewer.addHandler("open-failed", fallBack);
   viewer.addHandler("tile-load-failed", fallBack);
   viewer.addHandler("tile-drawn", () => frame.classList.add("drawn"));

@@ -169,3 +169,15 @@ def test_the_api_pages_through_every_book(shelf, site, monkeypatch):
     assert site.get("/api/books?sort=illustrated", headers={"If-None-Match": first.headers["ETag"]}).status_code == 304
     assert site.post("/api/books").status_code == 405
     assert picture(site.get(first.json["books"][0]["representative"][0]["image_url"]))
+
+
+def test_a_closing_slash_redirects_and_a_page_past_the_end_is_called_that(sample, site):
+    address = f"/books/{sample('herbal')['id']}"
+    assert site.get(f"{address}/?page=1").location == f"{address}?page=1"
+    for path, words in (
+        ("/?page=99", "only 1 page"),
+        ("/nothing", "nothing at this address"),
+        ("/books/x", "withdrawn"),
+    ):
+        screen = site.open(path)
+        assert (screen.status, words in screen.text, "withdrawn" in screen.text) == (404, True, words == "withdrawn")

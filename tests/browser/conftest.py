@@ -55,7 +55,7 @@ def open_tab(browser):
 @pytest.fixture
 def sign_in(cli):
     def sign_in(tab, site):
-        if NAME not in cli("accounts").stdout:
+        if NAME not in cli("accounts", exits=None).stdout:
             cli.add_account()
         tab.goto(site)
         tab.get_by_role("link", name="For librarians").click()

@@ -4,7 +4,7 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.cli import chosen_labels
+from tests.support.cli import NAME, PASSWORD, chosen_labels
 from tests.support.documents import collection
 from tests.support.server import Answer
 
@@ -49,7 +49,7 @@ def test_a_librarian_adds_books_watches_them_and_retries_what_failed(open_tab, s
         expect(patron.get_by_text("The shelf is empty")).to_be_visible()
         tab.get_by_role("link", name="Review the covers").click()
         expect(tab.locator("legend")).to_have_text("Letters")
-        press(tab, "Pin the selected cover")
+        press(tab, "Pin and publish")
         patron.reload()
         expect(patron.get_by_role("heading", level=2)).to_have_text(["Letters"])
 
@@ -100,7 +100,7 @@ def test_a_librarian_curates_a_book_behind_a_proxys_prefix(open_tab, sign_in, sh
         press(tab, "Show uncropped")
         tab.get_by_role("link", name="Edit").first.click()
         tab.get_by_label("What the picture shows").fill("A mandrake & <its> root")
-        press(tab, "Save the alt text")
+        press(tab, "Save")
         tab.goto(site)
         expect(tab.get_by_role("img", name="A mandrake & <its> root")).to_be_visible()
         tab.go_back()
@@ -154,3 +154,51 @@ def test_a_crop_is_redrawn_by_pointer_and_keyboard(open_tab, sign_in, shelf, sam
             tab.keyboard.press(key)
         said(tab).to_contain_text("Redrew the crop")
     assert sample("hours")["pages"][cover]["crop"] == pytest.approx([0.15, 0.15, 0.65, 0.7], abs=0.01)
+
+
+def test_u_undoes_after_a_skip_after_a_click_and_after_the_last_book(open_tab, sign_in, shelf):
+    for book in shelf.json("review")[2:]:
+        shelf("pin", book["id"], book["cover"])
+    first = shelf.json("review")[0]["label"]
+    with shelf.serving("--no-worker") as site:
+        tab = sign_in(open_tab(), site)
+        for keys in (["Enter", "s"], ["Enter"], ["s", "Enter", "again", "Enter"]):
+            tab.goto(f"{site}/staff/review")
+            for key in [*keys, "u"]:
+                tab.get_by_role("heading", level=1).click()
+                with tab.expect_navigation():
+                    tab.goto(f"{site}/staff/review") if key == "again" else tab.keyboard.press(key)
+            said(tab).to_contain_text("Undone.")
+            expect(tab.locator("legend")).to_have_text(first)
+
+
+def test_a_box_is_drawn_on_a_whole_page_and_reset_from_an_unfinished_form(open_tab, sign_in, shelf, sample):
+    book = sample("sermons")
+    with shelf.serving("--no-worker") as site:
+        tab = sign_in(open_tab(), site)
+        tab.goto(f"{site}/staff/books/{book['id']}/pages/{book['pages'][3]['id']}")
+        page = tab.locator(".cropper img").bounding_box()
+        by_mouse(tab, *((page["x"] + at * page["width"], page["y"] + at * page["height"]) for at in (0.2, 0.6)))
+        tab.get_by_label("What the picture shows").fill("Lines")
+        press(tab, "Pin as the cover")
+        edited = sample("sermons")["pages"][3]
+        assert (edited["crop"], edited["alt_text"]) == (pytest.approx([0.2, 0.2, 0.6, 0.6], abs=0.01), "Lines")
+        tab.get_by_label("Left").fill("")
+        press(tab, "Use the model\u2019s crop")
+    assert not sample("sermons")["pages"][3]["redrawn"]
+
+
+def test_a_form_is_kept_through_signing_in_again(open_tab, sign_in, shelf, sample, proxy):
+    book = sample("herbal")
+    with proxy(shelf) as site:
+        tab = sign_in(open_tab(), site)
+        tab.goto(f"{site}staff/books/{book['id']}/pages/{book['pages'][3]['id']}")
+        tab.get_by_label("What the picture shows").fill("A root")
+        tab.context.clear_cookies()
+        press(tab, "Save")
+        tab.get_by_label("Name").fill(NAME)
+        tab.get_by_label("Password").fill(PASSWORD)
+        press(tab, "Sign in")
+        expect(tab.get_by_label("Alt text")).to_have_value("A root")
+        press(tab, "Send it now")
+    assert sample("herbal")["pages"][3]["alt_text"] == "A root"

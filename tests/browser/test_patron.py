@@ -1,3 +1,4 @@
+import threading
 from pathlib import Path
 
 import pytest
@@ -127,3 +128,42 @@ def test_a_manifests_markup_is_shown_safely_with_its_credit(open_tab, server, cl
 def test_the_vendored_viewer_is_the_published_one(packages):
     vendored = Path(__file__).parents[2] / "app/static/vendor/openseadragon/openseadragon.min.js"
     assert vendored.read_bytes() == (packages / "openseadragon/build/openseadragon" / vendored.name).read_bytes()
+
+
+def swipe_up(tab):
+    screen = tab.context.new_cdp_session(tab)
+    for kind, heights in [("touchStart", [600]), *(("touchMove", [y]) for y in range(580, 380, -20)), ("touchEnd", [])]:
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": 180, "y": y} for y in heights]})
+
+
+def test_on_a_phone_the_page_scrolls_over_the_viewer_and_large_text_fits(open_tab, shelf, sample):
+    book = sample("herbal")
+    with shelf.serving("--no-worker") as site:
+        tab = open_tab(360, has_touch=True, is_mobile=True)
+        tab.goto(f"{site}/books/{book['id']}/pages/{book['pages'][3]['id']}")
+        expect(tab.locator(".viewer.drawn")).to_be_visible()
+        tab.get_by_role("button", name="Zoom in").tap()
+        expect(tab.locator(".viewer.zoomed")).to_be_visible()
+        swipe_up(tab)
+        assert tab.evaluate("scrollY") == 0
+        tab.get_by_role("button", name="Fit").click()
+        expect(tab.locator(".viewer.zoomed")).to_have_count(0)
+        swipe_up(tab)
+        tab.wait_for_function("() => scrollY > 50")
+
+        tab.goto(site)
+        tab.evaluate("document.documentElement.style.fontSize = '200%'")
+        button = tab.get_by_role("button", name="Search").bounding_box()
+        assert button["x"] + button["width"] <= 360
+        assert tab.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_the_stored_image_is_zoomed_when_the_source_hangs(open_tab, server, cli):
+    cli("ingest", server.book("miniature"))
+    book, answer = cli.book(), threading.Event()
+    server.intercept = lambda request: answer.wait(120) and None
+    with cli.serving("--no-worker") as site:
+        tab = open_tab()
+        tab.goto(f"{site}/books/{book['id']}/pages/{book['pages'][0]['id']}", wait_until="commit")
+        expect(tab.locator(".viewer.drawn")).to_have_attribute("data-source", "stored")
+    answer.set()

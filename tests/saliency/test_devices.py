@@ -1,3 +1,6 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 import torch
 from PIL import Image
@@ -6,6 +9,7 @@ from saliency.devices import Batches
 from saliency.errors import ModelError
 from saliency.inputs import Scale, to_pixels
 from saliency.light.network import LIGHT_PATCH, LightNetwork, LightSettings
+from saliency.trunk_file import DEFAULT_TRUNK, trunk_file
 from tests.support.pages import drawn
 
 IMAGES = [Image.new("RGB", (30, 20) if shade % 3 else (20, 30), (shade, 0, 0)) for shade in range(11)]
@@ -42,3 +46,23 @@ def test_folding_the_light_networks_layers_changes_no_result():
     before = network.eval().unet(network(pixels))
     torch.testing.assert_close(network.for_inference().unet(network(pixels)), before, atol=1e-3, rtol=1e-3)
     assert not any(isinstance(module, torch.nn.BatchNorm2d) for module in network.modules())
+
+
+def test_one_thread_does_all_the_work_on_an_accelerator():
+    batches = Batches(torch.device("meta"))
+
+    def network(pixels):
+        return [(threading.get_ident(), torch.is_inference_mode_enabled())] * len(pixels)
+
+    with ThreadPoolExecutor(6) as callers:
+        results = callers.map(torch.inference_mode()(lambda _: batches.run(IMAGES, Scale(1), network)), range(24))
+        [(_, inferring)] = {result for some in results for result in some}
+    assert inferring
+
+
+def test_a_trunk_that_is_not_the_expected_file_is_refused(tmp_path):
+    weights = bytearray(trunk_file(DEFAULT_TRUNK).read_bytes())
+    weights[-1] ^= 1
+    (tmp_path / "model.safetensors").write_bytes(weights)
+    with pytest.raises(ModelError, match="SHA-256"):
+        trunk_file(DEFAULT_TRUNK, tmp_path)

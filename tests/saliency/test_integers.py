@@ -3,7 +3,7 @@ import torch
 from torch import nn
 
 from saliency.devices import number_type
-from saliency.integers import IntegerLinear
+from saliency.integers import IntegerLinear, integers_work
 
 pytestmark = pytest.mark.skipif(
     number_type(torch.device("cpu"), "auto") != torch.int8, reason="this processor computes in floats"
@@ -28,3 +28,9 @@ def test_every_token_comes_out_close_however_large_its_neighbours(linear, activa
 def test_a_pages_result_does_not_depend_on_its_batch(linear):
     layer, tokens = IntegerLinear(linear), torch.randn(3, 9, 96)
     torch.testing.assert_close(layer(tokens[1:2]), layer(tokens)[1:2])
+
+
+@pytest.mark.parametrize("changed", [lambda *arguments: torch.zeros(4, 16), None])
+def test_floats_are_used_if_torch_changes_its_operators(monkeypatch, changed):
+    monkeypatch.setattr(torch.ops.onednn, "qlinear_pointwise", changed)
+    assert not integers_work.__wrapped__()

@@ -45,7 +45,7 @@ class StandInModel:
         return [AnalysedPage(self._analysis(number_of(image)), Image.new("L", (4, 4))) for image in images]
 
     def _analysis(self, number):
-        vector = np.random.default_rng(abs(number)).standard_normal(384)
+        vector = np.isin(np.arange(384), [number % 383, 383]).astype(float)  # Every two are equally alike.
         embedding, odd = (vector / np.linalg.norm(vector)).astype("<f2").tobytes(), number % 2
         parts = Parts(odd * (0.5 + number / 500), 0.4, 0.9, 0.5, 0.5, 0, 0.5, 0, odd, 0, 1 - odd, 0)
         if odd:

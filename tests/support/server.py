@@ -47,6 +47,7 @@ class Server:
         self.documents, self.images, self.requests = {}, {}, []
         self.intercept = lambda request: None
         self.open = self.most_at_once = 0
+        self.more_info = {}  # for every info.json
         self.pace = 0  # seconds that each answer takes
         self.lock = threading.Lock()
         self.http = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
@@ -125,7 +126,7 @@ class Server:
             info["profile"] = [info["profile"], {"maxWidth": self.max_width}]
         elif self.max_width:
             info["maxWidth"] = self.max_width
-        return info
+        return info | self.more_info
 
     def _static_files(self, width, height):
         def spelled(across, down):

@@ -3,9 +3,10 @@
 from iiif_prezi3 import Collection, CollectionRef, ManifestRef
 from sqlalchemy import Connection
 
+from manuscripts.iiif.values import as_lines
 from manuscripts.publish.addresses import Addresses
-from manuscripts.publish.iiif.values import credit, jpeg, label, present, terms_properties
-from manuscripts.rights import Terms
+from manuscripts.publish.iiif.values import credit, jpeg, label, pair, present
+from manuscripts.rights import Terms, rights_name
 from manuscripts.store.books import each_book
 from manuscripts.store.collections import shelf_collections
 from manuscripts.store.records import Book
@@ -27,10 +28,10 @@ def collection(connection: Connection, collection_id: int | None, name: str, add
         book = next(each_book(connection, ids), None)
         if book is None:
             return {}
-        own = terms_properties(terms_of_cover(book), book.about)
-        statement = own.get("requiredStatement")
-        thumbnail_credit = statement and statement | {"label": label("Credit for the thumbnail")}
-        return present(thumbnail=[jpeg(addresses.thumbnail(book.id)) | own], requiredStatement=thumbnail_credit)
+        terms = terms_of_cover(book)
+        lines = as_lines([*terms.credits, *([rights_name(terms.rights)] if terms.rights else terms.licences)])
+        statement = lines and pair({"label": "Credit for the thumbnail", "value": lines})
+        return present(thumbnail=[jpeg(addresses.thumbnail(book.id))], requiredStatement=statement)
 
     members = [
         CollectionRef(id=addresses.collection(member), type="Collection", label=label(title), **face(member))

@@ -1,5 +1,6 @@
 """A public book's manifest."""
 
+import json
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
@@ -73,7 +74,6 @@ def manifest(connection: Connection, book: Book, addresses: Addresses) -> str:
     ids = _canvas_ids(pages, book, addresses)
     crops = chosen_pages(connection, [book.id])[book.id]
     chosen = [ids[page.index] for page in crops]
-    cover_terms = terms_properties(book.terms_of(crops[0]), about) if crops and crops[0].own_terms else {}
     rights = credit(about, about.terms, addresses.manifest(book.id))
     added = {"Shelfmark": book.shelfmark, "Rights": None if "rights" in rights else about.rights}
     properties = present(
@@ -81,7 +81,7 @@ def manifest(connection: Connection, book: Book, addresses: Addresses) -> str:
         metadata=[pair(entry) for entry in about.metadata]
         + [pair({"label": name, "value": value}) for name, value in added.items() if value],
         viewingDirection=about.viewing_direction in DIRECTIONS and about.viewing_direction,
-        thumbnail=chosen and [jpeg(addresses.thumbnail(book.id)) | cover_terms],
+        thumbnail=chosen and [jpeg(addresses.thumbnail(book.id))],
         start=chosen and {"id": chosen[0], "type": "Canvas"},
         homepage=[one for page in about.homepages for one in link(page["url"], page["label"] or book.label)],
         seeAlso=link(holders_manifest(book), "The holder's manifest", "Manifest", "application/ld+json"),
@@ -92,6 +92,9 @@ def manifest(connection: Connection, book: Book, addresses: Addresses) -> str:
         + _contents(about.ranges, ids, home),
     )
     items = [canvas(page, ids[page.index], book, sizes.get(page.id), decided, addresses) for page in pages]
-    return str(
-        Manifest(id=addresses.manifest(book.id), label=label(book.label), items=items, **rights | properties).json()
-    )
+    document = Manifest(id=addresses.manifest(book.id), label=label(book.label), items=items, **rights | properties)
+    if not (crops and crops[0].own_terms):
+        return str(document.json())
+    with_terms = json.loads(document.json())  # iiif-prezi3 drops a thumbnail's terms.
+    with_terms["thumbnail"][0] |= terms_properties(book.terms_of(crops[0]), about)
+    return json.dumps(with_terms, ensure_ascii=False)

@@ -58,10 +58,8 @@ def _scratch_folder(folder: Path) -> Iterator[Path]:
         yield Path(name)
 
 
-def _rebuild(old: Connection, new: Connection, report: Report) -> None:
-    """The tables are read from the database, since a catalogue is also backed up before it is migrated."""
-    new.exec_driver_sql("BEGIN")
-    migrate(new, revision_of(old) or "head")
+def reflected_tables(connection: Connection) -> list[Table]:
+    """As a SQLite catalogue of any format has them."""
     found = MetaData()
 
     @event.listens_for(found, "column_reflect")
@@ -69,8 +67,15 @@ def _rebuild(old: Connection, new: Connection, report: Report) -> None:
         if isinstance(column["type"], JSON):
             column["type"] = JSON(none_as_null=True)
 
-    found.reflect(new, only=lambda name, _: not name.startswith(("search_index", "alembic_")))
-    _copy_rows(found.sorted_tables, old, new, report)
+    found.reflect(connection, only=lambda name, _: not name.startswith(("search_index", "alembic_")))
+    return found.sorted_tables
+
+
+def _rebuild(old: Connection, new: Connection, report: Report) -> None:
+    """In the same format, since a catalogue is also backed up before it is migrated."""
+    new.exec_driver_sql("BEGIN")
+    migrate(new, revision_of(old) or "head")
+    _copy_rows(reflected_tables(new), old, new, report)
     new.commit()
 
 

@@ -69,6 +69,7 @@ class Library:
             with self.reading() as connection:
                 revision = revision_of(connection)
             if not (revision or create):
+                self.close()
                 raise NoLibrary(self.database.name)
             if revision != REVISION:
                 from manuscripts.upgrade import upgrade  # It is seldom needed, and needs most of the package.

@@ -1,5 +1,7 @@
 import re
+import shlex
 import stat
+import subprocess
 from datetime import timedelta
 
 import pytest
@@ -101,3 +103,19 @@ def test_a_forwarded_address_is_believed_only_from_the_trusted_proxy(cli, option
         form = {"csrf_token": re.search(r'csrf_token" value="(.+?)"', browser.get(url).text)[1], "name": NAME}
         replies = [browser.post(url, form, headers={"X-Forwarded-For": f"127.0.1.{n}"}) for n in range(6)]
     assert replies[-1].status_code == last
+
+
+@pytest.mark.parametrize(("proxy", "status"), [(None, 303), ("127.0.0.9", 429)])
+def test_strangers_behind_an_unnamed_proxy_do_not_lock_librarians_out(cli, library, proxy, status):
+    cli.add_account()
+    with library.writing() as connection:
+        for number in range(20):
+            accounts.admit_attempt(connection, f"guess {number}", "127.0.0.1")
+    assert Site(library, trusted_proxy=proxy).send("/staff/sign-in", name=NAME, password=PASSWORD).status_code == status
+
+
+def test_the_command_that_the_site_prints_makes_its_first_account(shelf, tmp_path):
+    with shelf.process("serve", "--port", 0, "--no-worker") as site:
+        command = site.stderr.readline().partition("run: ")[2].strip()
+    subprocess.run([*shlex.split(command), "--password-stdin"], input=PASSWORD, text=True, cwd="/", env={}, check=True)
+    assert shelf("accounts").stdout == "name\n"

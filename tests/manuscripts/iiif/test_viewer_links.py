@@ -32,3 +32,10 @@ def test_the_manifest_is_found(tail):
 @pytest.mark.parametrize("tail", ["", "?manifest=1234", "?manifest=file:///etc/hostname", "?iiif-content=%%%"])
 def test_other_links_are_left_alone(tail):
     assert manifest_in_link(f"https://example.org/api{tail}") == f"https://example.org/api{tail}"
+
+
+def test_a_link_may_name_an_annotation_that_names_the_manifest(server, cli):
+    target = {"id": f"{server.url}/canvas/text", "type": "Canvas", "partOf": [{"id": server.book("text")}]}
+    annotation = server.publish("/state", {"type": "Annotation", "motivation": ["contentState"], "target": target})
+    cli("ingest", f"{server.url}/viewer?iiif-content={annotation}")
+    assert (cli.book()["source"], cli.book()["collections"]) == (f"{server.url}/manifest.json", [])

@@ -30,6 +30,14 @@ def refusal(client, url):
     return raised.value
 
 
+def drip(out, head, note=lambda number: None):
+    out.write(head)
+    for number in range(600):
+        note(number)
+        out.write(b" ")
+        time.sleep(0.05)
+
+
 def test_which_addresses_are_public():
     private = "127.0.0.2 10.0.0.1 172.16.0.1 192.168.1.1 169.254.0.1 100.64.0.1 0.0.0.0 224.0.0.1 ::1 fc00::1 fe80::1"
     wrapped = "::ffff:127.0.0.1 64:ff9b::7f00:1 2002:7f00:1::"
@@ -135,11 +143,22 @@ def test_an_image_with_too_many_pixels_is_refused_undecoded(server, make_client)
 
 @pytest.mark.parametrize("head", [b"HTTP/1.1 200 OK\r\nX-Slow: ", b"HTTP/1.1 200 OK\r\nContent-Length: 9999\r\n\r\n"])
 def test_a_dripping_answer_is_cut_off(server, make_client, head):
-    def drip(out):
-        out.write(head)
-        for _ in range(600):
-            out.write(b" ")
-            time.sleep(0.05)
-
-    error = refusal(make_client(request_seconds=0.5, attempts=1), server.publish("/doc", Answer(stream=drip)))
+    error = refusal(
+        make_client(request_seconds=0.5, attempts=1), server.publish("/doc", Answer(stream=lambda out: drip(out, head)))
+    )
     assert "within 0.5 seconds" in str(error)
+
+
+def test_through_a_proxy_an_id_keeps_its_spelling_and_the_time_limit_holds(start_server, make_client, monkeypatch):
+    proxy, inner, drops = start_server(), start_server(), []
+    proxy.publish(url := f"{inner.url}/a%2fb%7E", {"ok": True})
+    proxy.publish(
+        f"{inner.url}/slow", Answer(stream=lambda out: drip(out, b"HTTP/1.1 200 OK\r\nX-Slow: ", drops.append))
+    )
+    monkeypatch.setenv("http_proxy", proxy.url)
+    monkeypatch.setenv("no_proxy", "")
+    monkeypatch.delenv("NO_PROXY", raising=False)
+    client = make_client(request_seconds=0.5, attempts=1)
+    assert client.json(url, OWN)[0] == {"ok": True}
+    assert "within 0.5 seconds" in str(refusal(client, f"{inner.url}/slow"))
+    assert drops[-1] < 500

@@ -123,3 +123,12 @@ def test_a_bot_challenge_stops_all_asking(server, make_client, challenge):
             client.json(url, OWN)
         assert raised.value.cause == Cause.HOST_REFUSED
     assert len(server.requests) == 1
+
+
+def test_a_pasted_page_that_loads_a_captcha_is_only_a_web_page(server, make_client):
+    client, page = make_client(), Answer(body=b'<html><script src="altcha.min.js"></script>')
+    with pytest.raises(ReadError, match="this is a web page"):
+        client.json(server.publish("/catalogue/12", page), OWN, typed=True)
+    assert client.json(answering(server), OWN)[0] == {"ok": True}
+    with pytest.raises(ReadError, match="bot challenge"):
+        client.json(server.publish("/12/manifest.json", page), OWN, typed=True)

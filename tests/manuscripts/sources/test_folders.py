@@ -1,3 +1,5 @@
+import struct
+
 import numpy as np
 import pytest
 from PIL import Image, ImageCms
@@ -120,3 +122,10 @@ def test_what_is_no_book_says_why(cli, tmp_path, name, words):
     (tmp_path / "nested/deeper").mkdir(parents=True)
     write_book(tmp_path / "book", "text")
     assert words in cli("ingest", tmp_path / name, exits=1).stderr
+
+
+def test_an_odd_exif_value_does_not_keep_a_photograph_from_being_turned(tmp_path):
+    orientation, resolution = struct.pack("<HHIHH", 274, 3, 1, 6, 0), struct.pack("<HHII", 282, 10, 1, 38)
+    exif = b"Exif\0\0II*\0" + struct.pack("<IH", 8, 2) + orientation + resolution + struct.pack("<Iii", 0, -1, 0)
+    drawn("miniature").image.rotate(90, expand=True).save(tmp_path / "1.jpg", exif=exif)
+    assert difference(decode_with_size(tmp_path / "1.jpg", 315)[0], drawn("miniature").image) < 5

@@ -79,3 +79,14 @@ def test_a_record_of_several_volumes_is_no_name_for_one(server, cli, tmp_path):
     listing.write_text(f"url,record_id\n{server.book('text', '/1')},7\n{server.book('text', '/2')},7\n")
     cli("ingest", listing)
     assert "names 2 books" in cli("hide", "7", exits=1).stderr
+
+
+@pytest.mark.parametrize(
+    "text", [f"{B},\n", f"\u3000{B}\u00a0", f"<{B}>", f"MS 1\t{B}\t12", f"{B},MS 1", f"MS 1;{B}", f'"{B}",']
+)
+def test_a_pasted_row_gives_its_url(text):
+    assert [entry.url for entry in read_url_list(text.encode(), spreadsheet=False, pasted=True)] == [B]
+
+
+def test_a_mistyped_first_line_is_no_title():
+    assert read(f"Books\nhtp:/example.org/a\n{B}") == [("htp:/example.org/a", None, None), (B, None, None)]

@@ -66,3 +66,21 @@ def test_the_index_follows_a_changed_and_a_removed_book(library):
         remove_book(connection, book_id)
         add(connection, "Psalter")
         assert search(connection, "bestiary") == []
+
+
+def test_every_language_is_searched_and_inner_punctuation_may_be_left_out(library):
+    titles = {"zh-Hant": ["芥子園畫傳"], "zh-CN": ["芥子园画传"], "en": ["Whistler's Mother"]}
+    metadata = [{"label": "Author", "value": {"en": ["Maimonides"], "he": ['רמב"ם']}}]
+    with library.writing() as connection:
+        book = read_document(manifest(canvas(image()), metadata=metadata) | {"label": titles})
+        save_book(connection, Reference("https://example.org/m"), book)
+        for words in ("芥子园", "Whistlers Mother", "whistler's", "רמבם", 'רמב"ם'):
+            assert search(connection, words) == ["芥子園畫傳"], words
+
+
+def test_whole_words_come_first(library):
+    with library.writing() as connection:
+        for label in ("Add. MS 17", "MS 170, part 7", "MS 7", "MS 70"):
+            add(connection, label)
+        add(connection, "Psalms", metadata=[{"label": "Shelfmark", "value": "MS. 7"}])
+        assert search(connection, "MS 7", "match") == ["MS 7", "MS 170, part 7", "Psalms", "Add. MS 17", "MS 70"]
