@@ -74,7 +74,7 @@ def public_leaves(site, book_id):
 
 
 def linked_leaves(site, server, book_id):
-    """Those at the holder's addresses to which our zoom viewer leads."""
+    """Those at the holder's addresses to which our zoom viewer or our manifest leads."""
     pages = site.get(f"/api/books/{book_id}").json.get("pages", [])
-    screens = "".join(site.get(page["url"]).text for page in pages)
-    return sorted(number_of(image) for name, image in server.images.items() if f"/image/{name}/info.json" in screens)
+    screens = "".join(site.get(page["url"]).text for page in pages) + site.get(f"/books/{book_id}/manifest.json").text
+    return sorted(number_of(image) for name, image in server.images.items() if f"/image/{name}/" in screens)

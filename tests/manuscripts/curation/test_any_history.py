@@ -27,6 +27,7 @@ from tests.support.site import Site
 
 WORKS, PLACES = st.sampled_from([0, 0, 0, 1]), st.integers(0, 9)
 CHANGES = st.sampled_from(["insert", "drop", "swap", "retitle", "photograph again", "move the images"])
+THEN = st.sampled_from(["ingest", "upload", None])
 
 
 @dataclass
@@ -42,6 +43,7 @@ class Work:
     image_server: int = 0
     home: int = 0
     url_is_known: bool = False
+    lost_no_scan: bool = True
     changes_unread: int = 0
     # What curators last said of each leaf (None for the whole book): (decision number, leaves, hidden).
     wishes: list = field(default_factory=list)
@@ -96,21 +98,28 @@ class History(RuleBasedStateMachine):
         numbers = [int(line.split()[1].rstrip(":")) for line in said.splitlines() if line.startswith("Decision ")]
         work.wishes += [(number, leaves, hidden) for number in numbers]
 
-    @initialize(by_position=st.booleans(), hide=PLACES)
-    def begin(self, by_position, hide):
+    @initialize(by_position=st.booleans(), hide=PLACES, change=CHANGES, then=THEN)
+    def begin(self, by_position, hide, change, then):
         self.works = [
             Work("A", by_position, [1, 2, 3, 4, 5], count(6)),
             Work("B", not by_position, [101, 102, 103], count(104)),
         ]
         self.ingest(0)
         self.decide_on_a_page(0, "hide", hide)
+        self.change_the_source(0, change, None, then)
 
-    @rule(which=WORKS, change=CHANGES, place=PLACES, then=st.sampled_from(["ingest", "ingest", "upload", None]))
+    @rule(which=WORKS, change=CHANGES, place=st.none() | PLACES, then=THEN)
     def change_the_source(self, which, change, place, then):
+        """Without a `place`, it happens at a hidden leaf."""
         work = self.works[which]
         if work.changes_unread and not work.url_is_known:  # Changed in every respect, a book cannot be known again.
             return
-        leaves, at = work.leaves, place % len(work.leaves)
+        leaves = work.leaves
+        at = (
+            next((n for n, leaf in enumerate(leaves) if leaf in work.hidden), 0)
+            if place is None
+            else place % len(leaves)
+        )
         if change == "insert":
             leaves.insert(at, next(work.unused))
         elif change == "drop" and len(leaves) > 3:
@@ -119,6 +128,7 @@ class History(RuleBasedStateMachine):
             leaves[at], leaves[at - 1] = leaves[at - 1], leaves[at]
         elif change == "photograph again":
             work.photographs[leaves[at]] = work.photographs.get(leaves[at], 0) + 1
+        work.lost_no_scan &= change not in ("drop", "photograph again") and then == "ingest"
         work.edition += change == "retitle"
         work.image_server += change == "move the images"
         work.changes_unread += 1
@@ -133,6 +143,8 @@ class History(RuleBasedStateMachine):
         work.url_is_known, work.changes_unread = True, 0
         [book] = self.stored(work)
         assert book.label == f"{work.name} {work.edition}"
+        if work.lost_no_scan and not book.hidden:  # Nothing is withheld without a reason.
+            assert public_leaves(self.site, book.id) == [leaf for leaf in work.leaves if leaf not in work.hidden]
 
     @rule(which=WORKS)
     def upload(self, which):
@@ -159,6 +171,7 @@ class History(RuleBasedStateMachine):
         work = self.works[which]
         for book in self.stored(work):
             self.cli("remove", book.id, "--yes")
+            work.lost_no_scan &= bool(add_again == "ingest")
             work.wishes = [(None, work.hidden, True)]
         if add_again:
             getattr(self, add_again)(which)
