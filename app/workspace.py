@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from app.settings import SETTINGS, configured_settings, load_settings
+from manuscripts.errors import StoreError
 from saliency.errors import ModelError
 
 if TYPE_CHECKING:
@@ -54,6 +55,13 @@ class Workspace:
         from manuscripts.store.database.library import Library
 
         return self.context.with_resource(closing(Library(self.folder, create, self.settings["catalogue_url"])))
+
+    def lasting_library(self) -> "Library":
+        """For a process that goes on. An unwritable catalogue is read as it lies, so later hidings would be missed."""
+        library = self.library()
+        if obstacle := library.database.obstacle():
+            raise StoreError(f"The library cannot be served or worked on: {obstacle}.")
+        return library
 
     def model(self, **chosen: Any) -> "ModelChoice":
         from manuscripts.analysis.model_files import ModelChoice

@@ -70,7 +70,8 @@ class Redaction:
         keys = {value for name, value in secrets if CREDENTIAL_NAME.fullmatch(name) and len(value) >= 4}
         # A short or plain word occurs by chance, and blanking it in a title would only point it out.
         unusual = {value for _, value in secrets if len(value) >= (12 if value.isalpha() else 8)}
-        self.in_links, self.in_prose = _any_of(keys | unusual), _any_of(keys & unusual)
+        parameters = {f"{name}={value}" for name, value in secrets if CREDENTIAL_NAME.fullmatch(name)}
+        self.in_links, self.in_prose = _any_of(keys | unusual), _any_of(keys & unusual | parameters)
 
     def link(self, address: str) -> str | None:
         """Without any password or key, or None if a secret would be left in it."""

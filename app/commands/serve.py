@@ -36,7 +36,7 @@ def awaited_library(workspace: Workspace, quietly: bool) -> "Library":
 
     while True:
         try:
-            return workspace.library()
+            return workspace.lasting_library()
         except NoLibrary as error:
             if not quietly:
                 notify(f"{error} The worker waits for one.")
@@ -77,7 +77,7 @@ def serve(workspace: Workspace, host: str, port: int, no_worker: bool) -> None:
     proxy, stop = workspace.settings["trusted_proxy"], threading.Event()
 
     def open_site() -> "Flask":
-        library = workspace.library()
+        library = workspace.lasting_library()
         site = create_app(library, workspace.settings)
         with library.reading() as connection:
             if not list_accounts(connection):

@@ -11,7 +11,7 @@ from cropping.aspect import parse_aspect
 from manuscripts.images import DISPLAY_SIDE, SMALLEST_SIDE
 from manuscripts.publish.thumbnails import page_image, saliency_overlay, thumbnail
 from manuscripts.store.books import get_book, public_book
-from manuscripts.store.pages import page_in_book
+from manuscripts.store.pages import any_page_of, page_in_book
 from manuscripts.store.records import Page, PageCrop
 from manuscripts.store.selections import chosen_pages, page_crop
 from manuscripts.store.staff.decisions import decisions_on
@@ -54,7 +54,9 @@ def _book_id(connection: Any, book_id: str) -> str:
 
 
 def _page(connection: Any, book_id: str, page_id: int) -> Page:
-    return page_in_book(connection, _book_id(connection, book_id), page_id, public=not _for_staff()) or abort(404)
+    return (any_page_of if _for_staff() else page_in_book)(connection, _book_id(connection, book_id), page_id) or abort(
+        404
+    )
 
 
 def _crop(connection: Any, picture: PageCrop | None) -> Response:

@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 from manuscripts.store.books import each_book, get_book
 from manuscripts.store.pages import departed_pages, get_page
 from manuscripts.store.readings.withheld import withheld_pages
-from manuscripts.store.records import Access, Book, Doubt
+from manuscripts.store.records import Access, Book, Doubt, Page
 from manuscripts.store.selections import chosen_pages
 from manuscripts.store.shelf.listing import BookFilter, book_ids
 from manuscripts.store.staff.decisions import decisions_on
@@ -28,25 +28,31 @@ def why_hidden(connection: Connection, book: Book) -> str | None:
     return "hidden until its cover is reviewed"
 
 
+def missing_hidden_pages(connection: Connection, book: Book) -> list[Page]:
+    return departed_pages(connection, list(decisions_on(connection, book.id).hidden_by_hand))
+
+
 def withheld_notices(connection: Connection, book: Book) -> list[str]:
     doubts = Counter(withheld_pages(connection, book.id).values())
-    missing = departed_pages(connection, list(decisions_on(connection, book.id).hidden_by_hand)) if doubts else []
+    missing = missing_hidden_pages(connection, book) if doubts else []
     labels = ", ".join(repr(page.label) for page in missing[:5] if page.label)
+    which = labels and f" (labelled {labels})"
     reasons = {
         Doubt.UNCOMPARED: "not yet fetched and compared with what is hidden",
-        Doubt.UNACCOUNTED: f"a hidden page{labels and f' ({labels})'} is unaccounted for, and could be among them",
+        Doubt.UNACCOUNTED: f"a hidden page{which} is unaccounted for, and could be among them",
         Doubt.REPEAT: "the same scan as a hidden page",
     }
     return [f"{counted(count, 'page')} withheld: {reasons[doubt]}." for doubt, count in doubts.items()]
 
 
+def kept_from_patrons(connection: Connection, book: Book) -> list[str]:
+    return [f"The book is {why_hidden(connection, book)}."] * book.hidden + withheld_notices(connection, book)
+
+
 def books_withholding(connection: Connection, limit: int | None = None) -> list[tuple[Book, list[str]]]:
     """Those in which something is withheld that nobody hid, each with the reasons."""
-    found = []
-    for book in each_book(connection, book_ids(connection, WITHHOLDING, limit=limit)):
-        whole = [f"The book is {why_hidden(connection, book)}."] * (book.hidden and book.access == Access.UNCHECKED)
-        found.append((book, whole + withheld_notices(connection, book)))
-    return found
+    found = each_book(connection, book_ids(connection, WITHHOLDING, limit=limit))
+    return [(book, kept_from_patrons(connection, book)) for book in found]
 
 
 def lapsed_cover(connection: Connection, book: Book) -> str | None:

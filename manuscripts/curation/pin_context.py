@@ -23,7 +23,7 @@ def pin_context(connection: Connection, book: Book, pinned: Page, shown: Sequenc
         crop = decided.shown_box(page_id, analyses[page_id].crop)
         return {"page_id": page_id, "crop": crop, "score": round(scores[page_id], 6)}
 
-    automatic = automatic_cover(connection, book)
+    automatic = automatic_cover(connection, book, decided.barred)
     return {
         "pinned": candidate(pinned.id),
         "candidates": [candidate(page_id) for page_id in dict.fromkeys(shown) if page_id in analyses],

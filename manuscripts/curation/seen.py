@@ -58,6 +58,6 @@ class Seen:
         told = [f"{len(events) - MOST_CHANGES_TOLD} earlier changes"] * (len(events) > MOST_CHANGES_TOLD)
         for _, number, is_undoing in events[-MOST_CHANGES_TOLD:]:
             if entry := get_decision(connection, number):
-                who = f"undone by {entry.undone_by}" if is_undoing else entry.made_by
-                told.append(f"{entry.description[:140]} ({who})")
+                who = f"undone by {entry.undone_by}" if is_undoing else f"by {entry.made_by}"
+                told.append(f"{entry.description[:140]}, {who}")
         return told

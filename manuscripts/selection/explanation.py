@@ -9,6 +9,7 @@ from manuscripts.analysis.results import Analysis
 from manuscripts.kinds import JUNK, SHOWY, Kind
 from manuscripts.selection.choose import WORTH_SHOWING
 from manuscripts.selection.likeness import book_scores, typicalities
+from manuscripts.selection.ranking import automatic_cover
 from manuscripts.selection.scoring import METHODS
 from manuscripts.store.pages import analyses_of
 from manuscripts.store.records import Book, PageCrop
@@ -75,18 +76,14 @@ def explain(connection: Connection, book: Book, page_id: int, analysis: Analysis
     scores = {other: METHODS[book.options.method](showy[other].parts, typicality[other]) for other in showy}
     chosen = [other for other, _ in stored_selection(connection, book.id)]
     decided = decisions_on(connection, book.id)
-    allowed = {other: score for other, score in scores.items() if other not in decided.barred}
+    best = max((scores[other] for other in scores.keys() - decided.barred), default=0)
     # Hidden pages go unmentioned, so the others are said to be the best of what is shown.
-    outdone = any(
-        (showy[other].kind == Kind.PICTURE, scores[other]) > (analysis.kind == Kind.PICTURE, scores[page_id])
-        for other in showy.keys() & (decided.excluded - decided.hidden)
-    )
     if page_id in chosen[:1] and page_id in decided.wanted:
         why = "A librarian chose it as the cover."
     elif page_id in chosen[1:] and page_id in decided.wanted + decided.after_cover:
         why = "A librarian chose it to stand for the book."
-    elif page_id in chosen[:1] and outdone:
-        why = "It is the cover because a librarian has set aside the model's first choice, and this comes next."
+    elif page_id in chosen[:1] and decided.excluded and automatic_cover(connection, book, decided.hidden) != page_id:
+        why = "It is the cover because a librarian has set aside the model's first choice."
     elif page_id in chosen[:1] and analysis.kind == Kind.PICTURE:
         why = "It is the cover because it scores best of the pages shown here."
     elif page_id in chosen[:1]:
@@ -99,7 +96,7 @@ def explain(connection: Connection, book: Book, page_id: int, analysis: Analysis
         why = "A librarian has set it aside."
     elif analysis.kind not in SHOWY:
         why = "Such a page is chosen only when a book has nothing better."
-    elif scores[page_id] < WORTH_SHOWING * max(allowed.values()):
+    elif scores[page_id] < WORTH_SHOWING * best:
         why = "It was passed over: it scores far less than the book's best page."
     else:
         why = "It was passed over for pages that score more, or that add more variety."

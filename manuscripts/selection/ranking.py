@@ -41,10 +41,9 @@ def _outcome(
     return outcome_of(candidates, options, decided, progress, book.about.terms, terms_of_pages(connection, book.id))
 
 
-def automatic_cover(connection: Connection, book: Book) -> int | None:
+def automatic_cover(connection: Connection, book: Book, barred: frozenset[int]) -> int | None:
     """The page that would be the cover if nobody had chosen one."""
-    decided = decisions_on(connection, book.id)
-    chosen = _outcome(connection, book, book.options, Decisions([], decided.barred)).chosen
+    chosen = _outcome(connection, book, book.options, Decisions([], barred)).chosen
     return chosen[0][0] if chosen else None
 
 

@@ -95,6 +95,11 @@ def page_in_book(connection: Connection, book_id: str, page_id: int, public: boo
     return next(iter(_where(connection, *conditions)), None)
 
 
+def any_page_of(connection: Connection, book_id: str, page_id: int) -> Page | None:
+    """Hidden or departed, too."""
+    return next(iter(_where(connection, pages.c.id == page_id, pages.c.book_id == book_id)), None)
+
+
 def analyses_of(
     connection: Connection, book_id: str, kinds: Collection[Kind] = (), page_ids: Sequence[int] = ()
 ) -> list[tuple[int, Analysis]]:

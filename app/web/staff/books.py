@@ -5,7 +5,7 @@ from flask import Blueprint, abort, render_template, request
 from app.web.current import current_library
 from app.web.paging import Pager, requested_listing
 from app.web.patrons.books import LEAVES_PER_PAGE
-from manuscripts.curation.notices import lapsed_cover, why_hidden, withheld_notices
+from manuscripts.curation.notices import lapsed_cover, missing_hidden_pages, why_hidden, withheld_notices
 from manuscripts.curation.seen import Seen
 from manuscripts.store.books import get_book, progress_of
 from manuscripts.store.failures import list_failures
@@ -48,6 +48,7 @@ def book(book_id: str) -> str:
             "seen": Seen.now(connection, found),
             "why_hidden": why_hidden(connection, found),
             "withheld": withheld_notices(connection, found),
+            "missing": missing_hidden_pages(connection, found),
             "lapsed": lapsed_cover(connection, found),
             "entries": log(connection, found.id, limit=RECENT_DECISIONS),
         }

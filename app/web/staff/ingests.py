@@ -6,13 +6,14 @@ from flask_login import current_user
 
 from app.web.current import current_library
 from app.web.paging import Pager
-from manuscripts.curation.notices import WITHHOLDING, books_withholding
+from manuscripts.curation.notices import WITHHOLDING, books_withholding, kept_from_patrons
 from manuscripts.errors import FrontispieceError, StoreError
 from manuscripts.jobs.submissions import Submissions
-from manuscripts.store.books import get_book
+from manuscripts.store.books import get_book, get_books
 from manuscripts.store.failures import list_failures
 from manuscripts.store.shelf.listing import count_books
 from manuscripts.store.staff import ingests, jobs
+from manuscripts.store.staff.jobs import State
 
 INGESTS_PER_PAGE, JOBS_PER_PAGE, WITHHOLDING_SHOWN = 20, 100, 10
 
@@ -66,10 +67,12 @@ def ingest(ingest_id: int) -> str:
         pager = Pager.requested(found.states.total(), JOBS_PER_PAGE)
         shown = jobs.jobs_of(connection, ingest_id, pager.offset, pager.size)
         progress = ingests.ingest_progress(connection, ingest_id)
+        books = get_books(connection, [job.book_id for job in shown if job.book_id and job.state != State.WAITING])
         state = {
             "retryable": ingests.can_be_retried(connection, ingest_id),
             "paused_until": ingests.paused_until(connection, ingest_id),
-            "failures": {job.book_id: list_failures(connection, job.book_id) for job in shown if job.book_id},
+            "failures": {book.id: list_failures(connection, book.id) for book in books},
+            "notices": {book.id: kept_from_patrons(connection, book) for book in books},
         }
     return render_template("staff/ingest.html", ingest=found, jobs=shown, pager=pager, progress=progress, **state)
 

@@ -57,7 +57,7 @@ def test_a_stale_form_is_refused_with_the_change_shown(cli, book, librarian, col
     colleague.open(editor(book, 2)).press("Exclude")
     before, answer = cli.book(), opened.press(button, **typed)
     assert "Nothing was saved" in answer.text
-    assert "Pinned Page 6 as the cover (colleague). Excluded Page 2 (colleague)" in answer.text
+    assert "Pinned Page 6 as the cover, by colleague. Excluded Page 2, by colleague" in answer.text
     assert cli.book() == before
     if typed:
         answer.press("Save")
@@ -78,7 +78,7 @@ def test_a_ranking_or_an_undoing_makes_a_form_stale_but_hiding_never_waits(cli, 
     cli("rank", "-k", 2)
     assert "Other pages are chosen now" in opened.press("Later").text
     cli("undo", 1)
-    assert "Excluded Page 7 (undone by" in opened.press("Pin").text
+    assert "Excluded Page 7, undone by" in opened.press("Pin").text
     assert "Hid the book" in opened.press("Hide the book").text
 
 

@@ -1,5 +1,7 @@
 """A hidden leaf stays hidden when its source changes, and the librarian is told what is withheld on its account."""
 
+import re
+
 import pytest
 
 from tests.support.leaves import leaf, linked_leaves, number_of, public_leaves, publish
@@ -31,10 +33,13 @@ def test_while_a_hidden_page_is_unaccounted_for_the_new_pages_are_withheld(serve
     assert "6 pages withheld" in cli("relink", book_id, rescanned).stdout
     assert public_leaves(site, book_id) == []
     for screen in (cli("status").stdout, librarian.open("/staff/").text):
-        assert "6 pages withheld: a hidden page ('5') is unaccounted for" in screen
+        assert "6 pages withheld: a hidden page (labelled '5') is unaccounted for" in screen
+    missing = re.search(r'src="([^"]+)" alt="The hidden page', librarian.get(f"/staff/books/{book_id}").text)[1]
+    assert number_of(librarian.get(missing).data) == 9
+    assert site.get(missing.removeprefix("/staff")).status_code == 404
 
     cli("hide", book_id, 5)
-    after = librarian.open(f"/staff/books/{book_id}").press("Show the other withheld pages")
+    after = librarian.open(f"/staff/books/{book_id}").press("Show the withheld pages")
     assert "Showed 5 withheld pages" in after.text
     assert public_leaves(site, book_id) == [1, 2, 3, 4, 6]
     after.press("Undo")
@@ -48,7 +53,7 @@ def test_pages_that_come_after_the_librarian_looked_are_not_let_out(server, cli,
     cli("ingest", publish(server, [1, 2, 7]))
     screen = librarian.open(f"/staff/books/{book_id}")
     cli("ingest", publish(server, [1, 2, 7, 9], photographs={9: 1}))
-    assert "Other pages are withheld now" in screen.press("Show the other withheld pages").text
+    assert "Other pages are withheld now" in screen.press("Show the withheld pages").text
     assert public_leaves(site, book_id) == [1, 2]
 
 

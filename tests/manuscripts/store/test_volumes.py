@@ -56,12 +56,12 @@ def test_the_site_waits_for_a_library_and_makes_none(cli):
 def test_a_library_that_cannot_be_written_is_read_and_a_change_names_the_cause(
     shelf, on_a_volume, tmp_path, spoil, cause
 ):
-    commands = ["status", "export --format csv", "backup copy", "rank -k 1"]
+    commands = ["status", "export --format csv", "backup copy", "rank -k 1", "serve --port 0"]
     script = f"cp library/{CATALOGUE_FILE} volume; {spoil}" + "".join(
         f"run --library volume {one};" for one in commands
     )
     said = on_a_volume("20m", script)
-    assert [line for line in said.splitlines() if line.startswith("exit")] == ["exit 0"] * 3 + ["exit 1"], said
+    assert [line for line in said.splitlines() if line.startswith("exit")] == ["exit 0"] * 3 + ["exit 1"] * 2, said
     assert cause in said
     assert Cli(tmp_path / "copy").books() == shelf.books()
 
