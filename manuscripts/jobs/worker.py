@@ -19,7 +19,7 @@ from manuscripts.ingest.crops import keep_crops_sharp
 from manuscripts.ingest.page_fetcher import PageFetcher
 from manuscripts.ingest.pipeline import Pipeline
 from manuscripts.ingest.tally import Tally, Watch
-from manuscripts.jobs.handing_out import FILES, READING, files_here, hand_out
+from manuscripts.jobs.handing_out import FILES, files_here, hand_out
 from manuscripts.jobs.queue import Queue
 from manuscripts.network.client import Client
 from manuscripts.sources.references import Reference
@@ -158,7 +158,8 @@ class Worker:
                 if current is None or current.state != State.RUNNING:
                     raise Cancelled
                 pauses = dict(client.gate.paused_until)
-                moment = pauses.get(job.host.removeprefix(READING)) or max(pauses.values(), default=0)
+                # A collection's members may lie on any host.
+                moment = pauses.get(job.host, 0) if job.book_id else max(pauses.values(), default=0)
                 until = datetime.fromtimestamp(round(moment), UTC).replace(tzinfo=None)
                 if moment > time.time() and until != current.paused_until:
                     with self.library.writing() as connection:

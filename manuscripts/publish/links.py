@@ -44,12 +44,13 @@ def holders_manifest(book: Book) -> str | None:
 
 
 def public_about(book: Book) -> About:
+    """While a page is hidden, nothing leads to the holder's own view of the book."""
     about = book.about
     return replace(
         about,
         summary=None if reveals_hidden(book, about.summary) else about.summary,
         metadata=[entry for entry in about.metadata if not reveals_hidden(book, entry["value"])],
-        homepages=[entry for entry in about.homepages if not reveals_hidden(book, entry["url"])],
+        homepages=[] if book.hides_pages else about.homepages,
     )
 
 

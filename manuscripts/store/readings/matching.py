@@ -118,9 +118,12 @@ def _is_described_alike(connection: Connection, reading: Reading, known: Known) 
     """The images have new addresses, but all else agrees."""
     if not reading.id_key or (reading.id_key, reading.label) != (known.id_key, known.label):
         return False
-    stored, sources = get_book(connection, known.id), [reading.source, *sources_of(connection, known.id)]
+    urls = {id_key(source) for source in sources_of(connection, known.id) if is_url(source)}
+    if is_url(reading.source) and urls and id_key(reading.source) not in urls:  # Volumes of a set can be this alike.
+        return False
+    stored = get_book(connection, known.id)
     canvases = set(connection.scalars(select(pages.c.canvas_id).filter_by(book_id=known.id))) - {None}
     same_canvases = 2 * sum(page.canvas_id in canvases for page in reading.book.pages) > len(reading.book.pages)
     same_metadata = stored and stored.about.metadata and stored.about.metadata == reading.book.about.metadata
-    copy_of_the_original = {id_key(source) for source in sources if is_url(source)} == {reading.id_key}
+    copy_of_the_original = reading.id_key in urls or (not urls and reading.id_key == id_key(reading.source))
     return same_canvases and bool(same_metadata or copy_of_the_original)

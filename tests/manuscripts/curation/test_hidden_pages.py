@@ -132,7 +132,7 @@ def test_a_second_copy_of_a_hidden_file_is_withheld(cli, site, tmp_path):
 
 def test_no_link_leads_to_the_holders_manifest_while_a_page_is_hidden(server, cli, site):
     url = f"{server.url}/book"
-    links = {"homepage": [{"id": f"{server.url}/viewer?manifest={url}"}], "metadata": [{"label": "IIIF", "value": url}]}
+    links = {"homepage": [{"id": f"{server.url}/viewer/12"}], "metadata": [{"label": "IIIF", "value": url}]}
     book_id = hiding(cli, publish(server, LEAVES, **links), 5)
 
     def said():
@@ -140,7 +140,7 @@ def test_no_link_leads_to_the_holders_manifest_while_a_page_is_hidden(server, cl
             site.get(path).text
             for path in (f"/books/{book_id}", f"/books/{book_id}/manifest.json", f"/api/books/{book_id}")
         )
-        return [url in text for text in (*screens, cli("export", "--format", "csv").stdout)]
+        return [url in text or "/viewer/" in text for text in (*screens, cli("export", "--format", "csv").stdout)]
 
     assert said() == [False] * 4
     cli("release", book_id, 5)

@@ -124,3 +124,13 @@ def test_an_address_longer_than_an_index_takes_is_a_source_like_any_other(server
     for _ in range(2):
         cli("ingest", server.publish(f"/collection/{long}", collection(*members)), exits=1)
     assert (cli.book()["complete"], len(cli.book()["collections"]), len(cli.json("status")["failures"])) == (True, 1, 1)
+
+
+def test_volumes_that_differ_only_in_address_and_images_stay_apart(server, cli):
+    described = {"id": f"{server.url}/1", "metadata": [{"label": "Author", "value": "Anonymous"}]}
+    for volume, leaves in ((1, [1, 2]), (2, [3, 4])):
+        url = publish(server, leaves, f"/{volume}", **described)
+        for place, canvas in enumerate(server.documents[f"/{volume}"]["items"]):
+            canvas["id"] = f"{server.url}/canvas/{place}"
+        cli("ingest", url)
+    assert len(cli.books()) == 2

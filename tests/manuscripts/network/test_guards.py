@@ -2,9 +2,12 @@
 
 import gzip
 import io
+import socket
 import ssl
 import subprocess
+import threading
 import time
+from contextlib import suppress
 
 import pytest
 from PIL import Image
@@ -93,13 +96,19 @@ def test_a_remote_document_cannot_name_a_local_file(server, cli, tmp_path):
     assert causes(cli.book()) == ["address not allowed", "not found"]
 
 
-def test_a_bad_certificate_is_never_accepted(start_server, make_client, tmp_path, monkeypatch):
+@pytest.fixture
+def secure(start_server, tmp_path):
+    """A server with a certificate of its own making, and that certificate."""
     key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
     request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
     subprocess.run([*request.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(certificate, key)
-    server = start_server(tls=tls)
+    return start_server(tls=tls), certificate
+
+
+def test_a_bad_certificate_is_never_accepted(secure, make_client, monkeypatch):
+    server, certificate = secure
     url = server.publish("/a%2fb", {"ok": True})
     assert refusal(make_client(), url).cause == Cause.CERTIFICATE
     assert refusal(make_client(), unnamed(url)).cause == Cause.FORBIDDEN_ADDRESS
@@ -162,3 +171,33 @@ def test_through_a_proxy_an_id_keeps_its_spelling_and_the_time_limit_holds(start
     assert client.json(url, OWN)[0] == {"ok": True}
     assert "within 0.5 seconds" in str(refusal(client, f"{inner.url}/slow"))
     assert drops[-1] < 500
+
+
+def test_the_same_holds_through_a_tunnel(secure, make_client, monkeypatch):
+    (server, certificate), asked = secure, []
+
+    def relay(source, target):
+        with suppress(OSError):
+            while data := source.recv(65536):
+                target.sendall(data)
+
+    def tunnel(listener):
+        with listener.accept()[0] as near, socket.create_connection(server.http.server_address) as far:
+            asked.append(near.recv(65536).split()[0])
+            near.sendall(b"HTTP/1.1 200 OK\r\n\r\n")
+            threading.Thread(target=relay, args=(far, near), daemon=True).start()
+            relay(near, far)
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        threading.Thread(target=tunnel, args=(listener,), daemon=True).start()
+        monkeypatch.setenv("https_proxy", f"http://127.0.0.1:{listener.getsockname()[1]}")
+        monkeypatch.setenv("no_proxy", "")
+        monkeypatch.delenv("NO_PROXY", raising=False)
+        monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(certificate))
+        client, drops = make_client(request_seconds=2, attempts=1), []
+        assert client.json(server.publish("/a%2fb%7E", {"ok": True}), OWN)[0] == {"ok": True}
+        slow = server.publish(
+            "/slow", Answer(stream=lambda out: drip(out, b"HTTP/1.1 200 OK\r\nX-Slow: ", drops.append))
+        )
+        assert "within 2 seconds" in str(refusal(client, slow))
+    assert (asked, drops[-1] < 500) == ([b"CONNECT"], True)
