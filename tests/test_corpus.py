@@ -18,8 +18,13 @@ FLOORS = {
     "junk_recall": 0.81,
     "content_kept": 0.965,
 }
-# The release's figures by this route are lower: 0.930, 0.764 and 0.921.
-FLOORS_OVER_IIIF = FLOORS | {"page_ap": 0.9, "picture_precision": 0.735, "crop_keeps_picture": 0.89}
+# The release's figures by this route are lower: 0.846, 0.930, 0.764 and 0.921.
+FLOORS_OVER_IIIF = FLOORS | {
+    "good_choices": 0.815,
+    "page_ap": 0.9,
+    "picture_precision": 0.735,
+    "crop_keeps_picture": 0.89,
+}
 
 
 def shortfalls(shared, cli, floors=FLOORS):

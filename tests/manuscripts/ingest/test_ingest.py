@@ -151,7 +151,7 @@ def test_a_dry_run_reads_manifests_only(server, cli):
         "0:33:42",
     ]
     assert len(server.requests) == 1
-    assert cli.books() == []
+    assert "no library at" in cli("status", exits=1).stderr
 
 
 def test_a_dry_run_counts_only_what_is_new(server, cli):
