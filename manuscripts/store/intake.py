@@ -95,8 +95,8 @@ def save_book(
     translations = {"labels": list(book.other_labels), "texts": list(book.other_texts)}
     update_book(connection, descriptions, book_id, {"about": asdict(book.about), "translations": translations})
     add_operators_facts(connection, book_id, reference)
-    any_kept = save_pages(connection, book_id, book.pages)
-    access = Access.DUE if any_kept and stored.access != Access.UNCHECKED else Access.UNCHECKED
+    mostly_kept = save_pages(connection, book_id, book.pages)
+    access = Access.DUE if mostly_kept and stored.access != Access.UNCHECKED else Access.UNCHECKED
     if not any(image.service for page in book.pages for image in page.images):
         access = Access.CHECKED
     connection.execute(books.update().filter_by(id=book_id).values(access=access, access_failure=None))

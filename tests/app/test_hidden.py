@@ -60,7 +60,7 @@ def test_a_page_stays_hidden_when_its_image_is_repeated_or_replaced(server, cli,
         return server.publish("/m", documents.manifest(*canvases))
 
     def public_indexes():
-        return [page["index"] for page in site.get(f"/api/books/{book_id}").json["pages"]]
+        return [page["index"] for page in site.get(f"/api/books/{book_id}").json.get("pages", [])]
 
     cli("ingest", publish("miniature", "text", "miniature"))
     book_id = cli.book()["id"]

@@ -22,6 +22,7 @@ class Request:
     headers: dict
     time: float
     status: int = 0
+    number: int = 0  # from 1, in the order of arrival
 
 
 @dataclass
@@ -179,6 +180,7 @@ class Server:
                 request = Request(self.path, dict(self.headers), time.time())
                 with server.lock:
                     server.requests.append(request)
+                    request.number = len(server.requests)
                     server.open += 1
                     server.most_at_once = max(server.most_at_once, server.open)
                 time.sleep(server.pace)

@@ -40,7 +40,7 @@ def backup(workspace: Workspace, folder: Path) -> None:
 @click.argument("url")
 @with_workspace()
 def copy_to_postgresql(workspace: Workspace, url: str) -> None:
-    """Copy the library in a folder into an empty PostgreSQL database. The original stays as it is.
+    """Copy the library in a folder into an empty PostgreSQL database. The original is kept.
 
     \b
     frontispiece copy-to-postgresql postgresql://frontispiece@db.example.org/frontispiece

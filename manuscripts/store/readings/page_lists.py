@@ -39,10 +39,10 @@ def described_values(position: int | None, page: PageDescription) -> dict[str, A
 
 
 def save_pages(connection: Connection, book_id: str, described: list[PageDescription]) -> bool:
-    """Whether any page is one that the book had until now."""
+    """Whether at least half of the pages are ones that the book had until now."""
     rows = connection.execute(select(pages).where(pages.c.book_id == book_id))
     stored = {(row.image_key, row.occurrence): row._asdict() for row in rows}
-    is_new, any_kept = not stored, False
+    is_new, kept = not stored, 0
     added: list[dict[str, Any]] = []
     changed: list[tuple[dict[str, Any], dict[str, Any]]] = []
     for position, (page, identity) in enumerate(zip(described, page_identities(described), strict=True)):
@@ -51,7 +51,7 @@ def save_pages(connection: Connection, book_id: str, described: list[PageDescrip
             status = Status.PENDING if values["image"] else Status.NO_IMAGE
             added.append(values | {"image_key": identity[0], "occurrence": identity[1], "status": status})
             continue
-        any_kept |= row["position"] is not None
+        kept += row["position"] is not None
         if any(row[name] != values[name] for name in DESCRIBED):
             changed.append((row, values))
     # A page that left the source keeps its row: it may come back, and decisions point at it.
@@ -72,4 +72,4 @@ def save_pages(connection: Connection, book_id: str, described: list[PageDescrip
         touch(connection, book_id)
     if not is_new:
         mark_after_reading(connection, book_id, listing or None, returned)
-    return any_kept
+    return 2 * kept >= len(described)

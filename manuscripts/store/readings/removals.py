@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
+from manuscripts.credentials import without_keys
 from manuscripts.selection.decisions import Action
 from manuscripts.store.books import get_book
 from manuscripts.store.database.schema import (
@@ -46,7 +47,8 @@ def remove_book(connection: Connection, book_id: str) -> bool:
         images = connection.execute(select(pages.c.image_key, pages.c.position).filter_by(book_id=book_id)).all()
         book = connection.execute(select(*books.c["id", "label", "source", "id_key"]).filter_by(id=book_id)).one()
         count = len({key for key, position in images if position is not None})
-        connection.execute(removed_books.insert(), book._asdict() | {"image_count": count, "hidden": hidden})
+        kept = {"source": without_keys(book.source), "image_count": count, "hidden": hidden}
+        connection.execute(removed_books.insert(), book._asdict() | kept)
         if keys := {*connection.scalars(sources), *(key for key, _ in images)}:
             connection.execute(removed_keys.insert(), [{"key": key, "book_id": book_id} for key in keys])
     connection.execute(source_failures.delete().where(source_failures.c.source_key.in_(sources)))

@@ -21,7 +21,7 @@ def fetched_again(server):
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_the_same_command_carries_on_after_a_stop(server, cli, stop):
     url = server.long_book(PAGES)
-    server.intercept = lambda request: time.sleep(60) if len(server.requests) > 15 else None
+    server.intercept = lambda request: time.sleep(60) if request.number > 15 else None
     with cli.process("ingest", url, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
         wait_for(lambda: len(server.requests) == 17 and any(page["score"] for page in cli.book()["pages"]))
         process.send_signal(stop)
@@ -52,7 +52,7 @@ def test_a_disk_that_takes_no_more_ends_the_run_clearly_and_keeps_what_was_done(
 
 def test_a_dead_network_ends_the_run_and_the_same_command_finishes_it(server, cli):
     url = server.long_book(PAGES)
-    server.intercept = lambda request: Answer(stream=lambda out: None) if len(server.requests) > 8 else None
+    server.intercept = lambda request: Answer(stream=lambda out: None) if request.number > 8 else None
     assert "network" in cli("ingest", url, exits=1).stderr
     server.intercept = lambda request: None
     assert "6 unchanged" in cli("ingest", url).stdout

@@ -124,3 +124,12 @@ def test_staff_are_shown_no_password(server, cli):
 def test_harmless_queries_are_kept(address):
     redaction = Redaction(secrets_in(f"https://example.org/manifest.php?book=ms12&raw=1&key={KEY}"))
     assert (redaction.link(address), redaction.text(f"MS 1 at {address}")) == (address, f"MS 1 at {address}")
+
+
+def test_a_book_whose_images_are_mostly_new_is_checked_before_it_is_shown_again(server, cli, site):
+    cli("ingest", publish(server, [1, 2, 3]))
+    cli("ingest", "--queue", publish(server, [1, 2, 3, 4]))
+    book_id = cli.book()["id"]
+    assert public_leaves(site, book_id) == [1, 2, 3]
+    cli("ingest", "--queue", publish(server, [1, 5, 6, 7]))
+    assert public_leaves(site, book_id) is None
