@@ -11,8 +11,8 @@ def check_access(library: Library, fetcher: PageFetcher, book: Book) -> None:
     with library.reading() as connection:
         images = pages_with_services(connection, book.id)
     page_ids, failure, info = list(images), None, None
-    # The middle first: a first page is often a notice that is open to all. One page alone may be missing or refused.
-    for page_id in dict.fromkeys([page_ids[len(page_ids) // 2], page_ids[-1], page_ids[0]] if images else []):
+    # Not the first page, which is often a notice that is open to all. One page alone may be missing or refused.
+    for page_id in dict.fromkeys([page_ids[len(page_ids) // 2], page_ids[-1]] if images else []):
         try:
             with contained():
                 info = fetcher.info(images[page_id], book.trusted_hosts)

@@ -55,8 +55,9 @@ def test_a_book_that_was_read_but_never_asked_for_goes_before_the_refused(server
 def test_a_ban_in_mid_book_stops_the_run_and_the_same_command_finishes_it(server, cli):
     url = server.long_book(24)
     server.intercept = lambda request: Answer(403) if request.number > 6 else None
-    assert "no longer gives" in cli("ingest", url, exits=1).stderr
-    assert len(server.requests) < 25
+    # With two connections, how many requests the other one slips in depends on timing.
+    assert "no longer gives" in cli("ingest", url, "--connections", 1, exits=1).stderr
+    assert len(server.requests) < 24
     server.intercept = lambda request: None
     assert "4 unchanged" in cli("ingest", url).stdout
 
