@@ -52,7 +52,7 @@ def page_name(label: str | None, index: int | None) -> str:
     """A label such as "f. 12r" speaks for itself. The number in "Page 9" is always the one that commands take."""
     text = without_markup(label or "").strip(" -")
     if index is None:
-        return f"the departed page {text!r}" if text else "a departed page"
+        return f"the departed page labelled {text!r}" if text else "a departed page"
     if not text or text.upper() == "NP":
         return f"Page {index + 1}"
     if not (number := re.fullmatch(r"(?:page|p\.?)?\s*0*(\d+)", text, re.IGNORECASE)):

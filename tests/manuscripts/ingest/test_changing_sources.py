@@ -27,7 +27,10 @@ def flagged(book, flag):
 
 
 def test_analyses_and_decisions_follow_their_pages(server, cli, curated):
+    asked = len(server.page_requests)
     assert "1 page scored, 3 unchanged" in cli("ingest", server.book("binding plant miniature text")).stdout
+    new_and_rechecked = [f"/image/{name}/full/365,/0/default.jpg" for name in ("binding", "miniature", "plant", "text")]
+    assert sorted(server.page_requests[asked:]) == new_and_rechecked
     book = cli.book()
     assert chosen_labels(book) == ["text", "plant"]
     assert (flagged(book, "pinned"), flagged(book, "excluded")) == ([3], [2])
