@@ -29,7 +29,7 @@ function zoomViewer(frame) {
     if (source === "service" && !frame.classList.contains("drawn")) show("stored");
   }
   setTimeout(fallBack, SERVICE_PATIENCE);
-  viewer.addHandler("viewport-change", () => frame.classList.toggle("zoomed", viewer.viewport.getZoom() > viewer.viewport.getHomeZoom() * 1.05));
+  viewer.addHandler("viewport-change", () => frame.classList.toggle("zoomed", zoomedIn()));
   viewer.addHandler("open-failed", fallBack);
   viewer.addHandler("tile-load-failed", fallBack);
   viewer.addHandler("tile-drawn", () => frame.classList.add("drawn"));
@@ -66,8 +66,9 @@ function regionOf(region, { x: width, y: height }) {
   return new OpenSeadragon.Rect(...numbers.map((number, place) => number * scales[place % 2]));
 }
 
+// By where the zoom is heading: a key may come before the animation's first frame.
 function zoomedIn() {
-  return frame.classList.contains("zoomed");
+  return viewer.viewport.getZoom() > viewer.viewport.getHomeZoom() * 1.05;
 }
 
 document.addEventListener(
