@@ -8,8 +8,8 @@ import click
 
 from app.commands import browse, curate, export, images, ingest, model, present, rank, review, serve, status
 from app.commands.upkeep import accounts, catalogue
-from app.workspace import library_option
-from manuscripts.errors import FrontispieceError
+from app.options import library_option
+from manuscripts.domain.errors import FrontispieceError
 from saliency.errors import ModelError
 
 
@@ -18,7 +18,7 @@ class Commands(click.Group):
         try:
             return super().invoke(context)
         except (FrontispieceError, ModelError) as error:
-            from manuscripts.credentials import masked
+            from manuscripts.domain.provenance.credentials import masked
 
             raise click.ClickException(masked(str(error))) from error
         except BrokenPipeError:

@@ -1,26 +1,25 @@
-"""What `ingest` prints: a run's tally, or a dry run's forecast."""
+"""What `ingest` prints: its tally, or a dry run's forecast."""
 
 import sys
 from collections import Counter
 from collections.abc import Callable
-from contextlib import suppress
+from datetime import timedelta
 from typing import TYPE_CHECKING
 
 import click
 
 from app.terminal import notify, print_table, progress
-from app.workspace import Workspace
+from manuscripts.domain.tally import Tally, Watch
+from manuscripts.domain.text import counted
 
 if TYPE_CHECKING:
-    from manuscripts.ingest.tally import Tally, Watch
+    from manuscripts.library.ingesting import Forecast
 
 
-def run_and_report(job: Callable[["Watch"], "Tally"], queued: bool = False) -> None:
-    from manuscripts.text import counted
-
+def run_and_report(ingest: Callable[[Watch], Tally], queued: bool = False) -> None:
     try:
         with progress() as watch:
-            tally = job(watch)
+            tally = ingest(watch)
     except KeyboardInterrupt:
         notify("Stopped. Finished pages are kept: run the same command to carry on.")
         sys.exit(1)
@@ -48,23 +47,8 @@ def run_and_report(job: Callable[["Watch"], "Tally"], queued: bool = False) -> N
         sys.exit(1)
 
 
-def print_forecast(workspace: Workspace, sources: tuple[str, ...], named_hosts: frozenset[str]) -> None:
-    from datetime import timedelta
-
+def print_forecast(forecast: "Forecast") -> None:
     from rich.filesize import decimal
-
-    from manuscripts.ingest.forecast import Forecast
-    from manuscripts.locks import FileLocks
-    from manuscripts.store.database.library import NoLibrary
-    from manuscripts.store.database.sqlite import LOCKS_FOLDER
-    from manuscripts.text import counted
-
-    library = None
-    with suppress(NoLibrary):
-        library = workspace.library()
-    locks = library.locks if library else FileLocks(workspace.folder / LOCKS_FOLDER)
-    forecast = Forecast(workspace.client(notify, locks), library)
-    forecast.make(sources, named_hosts)
 
     def clock(seconds: float) -> timedelta:
         return timedelta(seconds=round(seconds))

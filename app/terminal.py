@@ -8,14 +8,14 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from manuscripts.ingest.tally import Tally
+    from manuscripts.domain.tally import Tally
 
 LOG_EVERY_SECONDS = 10
 
 
 def notify(message: str) -> None:
-    from manuscripts.credentials import masked
-    from manuscripts.text import storable
+    from manuscripts.domain.provenance.credentials import masked
+    from manuscripts.domain.text import storable
 
     # While a bar is showing, sys.stderr is Rich's stand-in, which prints above it.
     sys.stderr.write(masked(storable(message)) + "\n")
@@ -63,7 +63,7 @@ def progress() -> Iterator[Callable[["Tally"], None]]:
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-    from manuscripts.text import counted
+    from manuscripts.domain.text import counted
 
     console, logged = Console(stderr=True), time.monotonic()
     columns = "{task.description}", BarColumn(), MofNCompleteColumn(), "pages", TimeRemainingColumn()

@@ -13,7 +13,7 @@ from benchmarks import ingesting, serving
 from benchmarks.figures import Figure
 from benchmarks.large_library import generate
 from manuscripts.analysis.shared_model import CORES
-from manuscripts.training.corpus import read_books
+from manuscripts.lab.training.corpus import read_books
 
 PARTS = ("cpu", "latency", "gpu", "start-up", "library")
 

@@ -15,8 +15,8 @@ import requests
 
 from benchmarks.figures import Figure, Run, command, run
 from benchmarks.other_croppers import smartcrop
-from manuscripts.kinds import Kind
-from manuscripts.training.corpus import Entry
+from manuscripts.domain.analysis import Kind
+from manuscripts.lab.training.corpus import Entry
 
 DELAY, CONNECTIONS = 0.2, 2
 # A guess at an ordinary manuscript. The corpus is chosen for its pictures, and has five times as many.

@@ -14,14 +14,15 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from manuscripts.descriptions import About, BookDescription, PageImage, Service
-from manuscripts.images import to_jpeg
-from manuscripts.selection.ranking import reselect
-from manuscripts.sources.references import Reference
+from manuscripts.curation.ranking import reselect
+from manuscripts.domain.provenance.descriptions import About, BookDescription, PageImage, Service
+from manuscripts.domain.provenance.references import Reference
+from manuscripts.imaging.encoding import to_jpeg
+from manuscripts.library.upgrade import open_catalogue
 from manuscripts.store.collections import save_collection
-from manuscripts.store.database.library import Library
+from manuscripts.store.database.catalogue import Catalogue
 from manuscripts.store.database.sqlite import CATALOGUE_FILE
-from manuscripts.store.intake import save_book
+from manuscripts.store.readings.book_saving import save_book
 
 PAGES_PER_BOOK, BOOKS_PER_COLLECTION = 200, 100
 _letters = random.Random(0)
@@ -34,7 +35,7 @@ def words(chance: random.Random, count: int) -> list[str]:
     return chance.choices(WORDS, cum_weights=ZIPF, k=count)
 
 
-def _add_books(library: Library, count: int, chance: random.Random) -> list[str]:
+def _add_books(library: Catalogue, count: int, chance: random.Random) -> list[str]:
     ids = []
     with library.writing() as connection:
         for number in range(count):
@@ -104,7 +105,7 @@ def generate(folder: Path, books: int, real: Path) -> None:
     chance, unfinished = random.Random(books), folder.with_suffix(".unfinished")
     (unfinished / CATALOGUE_FILE).unlink(missing_ok=True)
     with (
-        closing(Library(unfinished, create=True)) as library,
+        closing(open_catalogue(unfinished, create=True)) as library,
         closing(sqlite3.connect(unfinished / CATALOGUE_FILE)) as catalogue,
     ):
         catalogue.execute("ATTACH ? AS real", (str(real / CATALOGUE_FILE),))

@@ -12,8 +12,8 @@ from PIL import Image
 from smartcrop import SmartCrop
 
 from cropping.boxes import WHOLE, Box
-from manuscripts.evaluation.figures import Figures, Verdicts
-from manuscripts.training.corpus import read_books
+from manuscripts.lab.evaluation.figures import Figures, Verdicts
+from manuscripts.lab.training.corpus import read_books
 
 
 def fractions(x: float, y: float, width: float, height: float, size: tuple[int, int]) -> Box:

@@ -11,7 +11,7 @@ from torch import Tensor
 
 from saliency.errors import ModelError
 from saliency.inputs import Scale, batches_by_shape
-from saliency.integers import integers_work
+from saliency.quantisation import quantisation_works
 
 Result = TypeVar("Result")
 
@@ -35,7 +35,7 @@ def number_type(device: torch.device, precision: str) -> torch.dtype:
     """What the trunk computes in. For "auto", the quickest type that the hardware has."""
     if precision == "half" or (precision == "auto" and device.type == "cuda"):
         return torch.bfloat16 if device.type == "cpu" else torch.float16
-    return torch.int8 if precision == "auto" and device.type == "cpu" and integers_work() else torch.float32
+    return torch.int8 if precision == "auto" and device.type == "cpu" and quantisation_works() else torch.float32
 
 
 _accelerator_thread = ThreadPoolExecutor(1, "accelerator")

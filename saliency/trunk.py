@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from saliency.errors import ModelError
-from saliency.integers import use_integers
+from saliency.quantisation import quantise
 from saliency.trunk_file import trunk_file
 
 PIXELS_PER_PATCH = 8
@@ -45,7 +45,7 @@ class Trunk(nn.Module):
         load_trunk_weights(self.transformer, name, folder)
         self.requires_grad_(False).eval()
         if numbers == torch.int8:
-            use_integers(self.transformer.get_submodule("blocks"))
+            quantise(self.transformer.get_submodule("blocks"))
             for parameter in self.parameters():  # The few that are left would keep the whole file in memory.
                 parameter.data = parameter.data.clone()
 

@@ -9,19 +9,20 @@ import pytest
 from hypothesis import settings
 from sqlalchemy import make_url
 
+from manuscripts.library.upgrade import open_catalogue
+
 # Tests talk only to servers that they start. `make test` fetches the trunk beforehand.
 os.environ |= {"HF_HUB_OFFLINE": "1", "no_proxy": "*", "FRONTISPIECE_BACKOFF": "0.01"}
 os.environ |= {"FRONTISPIECE_CATALOGUE_URL": "", "FRONTISPIECE_QUEUE_URL": ""}
 
-from manuscripts.drawing.samples import draw_shelf
-from manuscripts.locks import FileLocks
+from manuscripts.lab.drawing.samples import draw_shelf
 from manuscripts.network.client import Client
-from manuscripts.network.manners import Manners
-from manuscripts.store.database.library import Library
+from manuscripts.network.policy import RequestPolicy
+from manuscripts.store.database.file_locks import FileLocks
 from tests.support.cli import Cli
-from tests.support.leaves import StandInModel
 from tests.support.server import Server
 from tests.support.site import Site
+from tests.support.stand_in import StandInModel
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")
@@ -83,45 +84,45 @@ def cli(tmp_path, catalogue_url):
 
 
 @pytest.fixture
-def library(cli, catalogue_url, request):
+def catalogue(cli, catalogue_url, request):
     if "shelf" in request.fixturenames:
         request.getfixturevalue("shelf")
-    with closing(Library(cli.library, create=True, url=catalogue_url)) as opened:
+    with closing(open_catalogue(cli.library, create=True, url=catalogue_url)) as opened:
         yield opened
 
 
 @pytest.fixture
-def site(library):
-    return Site(library)
+def site(catalogue):
+    return Site(catalogue)
 
 
 @pytest.fixture
-def librarian(cli, library):
+def librarian(cli, catalogue):
     """The site, signed in."""
     cli.add_account()
-    return Site(library).sign_in()
+    return Site(catalogue).sign_in()
+
+
+@pytest.fixture(autouse=True)
+def stand_in(request, monkeypatch):
+    if not request.node.get_closest_marker("real_model"):
+        monkeypatch.setattr("manuscripts.library.ingesting.load_model", StandInModel)
 
 
 @pytest.fixture
-def stand_in(monkeypatch):
-    """Commands that run in this process analyse numbered leaves, without the model."""
-    monkeypatch.setattr("manuscripts.analysis.shared_model.SharedModel", StandInModel)
-
-
-@pytest.fixture
-def trusting(cli, library):
+def trusting(cli, catalogue):
     """The site, signed in, and allowed to reach the tests' servers."""
     cli.settings('allow_hosts = ["127.0.0.1"]')
     cli.add_account()
-    return Site(library).sign_in()
+    return Site(catalogue).sign_in()
 
 
 @pytest.fixture
 def make_client(tmp_path):
     clients = []
 
-    def make(**manners):
-        clients.append(Client(Manners(**{"backoff": 0.01} | manners), FileLocks(tmp_path / "locks")))
+    def make(**policy):
+        clients.append(Client(RequestPolicy(**{"backoff": 0.01} | policy), FileLocks(tmp_path / "locks")))
         return clients[-1]
 
     yield make

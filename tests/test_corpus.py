@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+pytestmark = pytest.mark.real_model
+
 # About 0.03 under the figures of format 1's release, so that a better model is not refused for one book.
 # A figure that rests on fewer than ten books has no floor.
 FLOORS = {

@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 
 from app.cli import main
-from app.settings import SETTINGS
+from manuscripts.library.settings import SETTINGS
 from manuscripts.publish.csv_export import COLUMNS
 
 CHECKOUT = Path(__file__).parents[1]

@@ -7,14 +7,12 @@ from tests.support.pages import write_book
 
 CHECKOUT = Path(__file__).parents[1]
 USE = """
-import app, manuscripts, os, pathlib
+import app, manuscripts, os
 from app.cli import main
-from app.settings import load_settings
 from app.web import create_app
-from manuscripts.store.database.library import Library
 assert app.__file__.startswith(os.environ["PYTHONPATH"]) and manuscripts.__file__.startswith(os.environ["PYTHONPATH"])
 main(["ingest", "book"], standalone_mode=False)
-site = create_app(Library(pathlib.Path("library")), load_settings(pathlib.Path("library"), {})).test_client()
+site = create_app(manuscripts.open_library("library")).test_client()
 assert "<h2" in site.get("/").text and site.get("/static/site.css").status_code == 200
 assert "add-account" in site.get("/staff/sign-in").text
 assert site.get("/static/vendor/openseadragon/LICENSE.txt").status_code == 200

@@ -1,11 +1,14 @@
 """Looking through the library."""
 
-from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 import click
 
+from app.options import with_library
 from app.terminal import emit_json, print_rows, print_table
-from app.workspace import Workspace, with_workspace
+
+if TYPE_CHECKING:
+    from manuscripts.library.api import Library
 
 
 @click.command("list")
@@ -15,41 +18,16 @@ from app.workspace import Workspace, with_workspace
 @click.option("--collection", metavar="NAME", help="Only the books of this collection: its id, label or source.")
 @click.option("--collections", "show_collections", is_flag=True, help="List the collections instead.")
 @click.option("--json", "as_json", is_flag=True, help="Print the rows as JSON.")
-@with_workspace()
-def list_books(
-    workspace: Workspace, search: str, collection: str | None, show_collections: bool, as_json: bool
-) -> None:
+@with_library()
+def list_books(library: "Library", search: str, collection: str | None, show_collections: bool, as_json: bool) -> None:
     """List the books, with their ids.
 
     \b
     frontispiece list --search herbal
     """
-    from manuscripts.store.books import get_books, progress_of
-    from manuscripts.store.collections import find_collection, list_collections
-    from manuscripts.store.selections import chosen_pages
-    from manuscripts.store.shelf.listing import BookFilter, book_ids
+    from manuscripts.library.staff.reports import book_rows, collection_rows
 
-    with workspace.library().reading() as connection:
-        rows = [asdict(one) for one in list_collections(connection)] if show_collections else []
-        wanted = BookFilter(search, find_collection(connection, collection).id if collection else None)
-        for book_id in [] if show_collections else book_ids(connection, wanted):
-            [book], pages = get_books(connection, [book_id]), progress_of(connection, book_id)
-            chosen = chosen_pages(connection, [book_id])[book_id]
-            states = ["hidden"] * book.hidden + [f"partly scored ({pages.scored} of {pages.total})"] * (
-                not pages.complete
-            )
-            ties = {"record_id": book.record_id, "shelfmark": book.shelfmark}
-            cover = chosen[0].index + 1 if chosen else None
-            rows.append(
-                {
-                    "id": book.id,
-                    "pages": pages.total,
-                    "cover": cover,
-                    **ties,
-                    "state": ", ".join(states),
-                    "label": book.label,
-                }
-            )
+    rows = collection_rows(library) if show_collections else book_rows(library, search, collection)
     if_none = "Nothing matches." if search or show_collections else "No books yet. Add some with `frontispiece ingest`."
     print_rows(rows, as_json, if_none)
 
@@ -58,25 +36,17 @@ def list_books(
 @click.argument("name", metavar="BOOK")
 @click.option("--pages", "every_page", is_flag=True, help="List every page, not only the representative ones.")
 @click.option("--json", "as_json", is_flag=True, help="Print the book as `export --format json` does.")
-@with_workspace()
-def show(workspace: Workspace, name: str, every_page: bool, as_json: bool) -> None:
+@with_library()
+def show(library: "Library", name: str, every_page: bool, as_json: bool) -> None:
     """Show a book's description and its representative pages.
 
     \b
     frontispiece show "MS 12" --pages
     """
-    from manuscripts.curation.notices import lapsed_cover, why_hidden, withheld_notices
-    from manuscripts.publish.json_export import book_record
-    from manuscripts.store.books import find_book, progress_of
-    from manuscripts.text import without_markup
+    from manuscripts.domain.text import without_markup
+    from manuscripts.library.staff.reports import book_report
 
-    with workspace.library().reading() as connection:
-        book = find_book(connection, name)
-        record, progress = book_record(connection, book), progress_of(connection, book.id)
-        why, notices = (
-            why_hidden(connection, book),
-            [*withheld_notices(connection, book), lapsed_cover(connection, book)],
-        )
+    book, record, progress, why, notices = book_report(library, name)
     if as_json:
         return emit_json(record)
     credit = [book.about.required_statement] if book.about.required_statement else []

@@ -2,12 +2,18 @@
 
 from datetime import datetime
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from app.commands.images import OUT_FOLDER, aspect_option
+from app.options import with_library
 from app.terminal import emit, notify
-from app.workspace import Workspace, with_workspace
+from manuscripts.domain.limits import DISPLAY_SIDE
+from manuscripts.domain.text import counted
+
+if TYPE_CHECKING:
+    from manuscripts.library.api import Library
 
 OPTIONS_OF_FORMAT = {
     "json": {"--changed-since"},
@@ -18,7 +24,7 @@ OPTIONS_OF_FORMAT = {
 
 
 def read_moment(context: click.Context, parameter: click.Parameter, text: str | None) -> datetime | None:
-    from manuscripts.publish.links import parse_moment
+    from manuscripts.domain.clock import parse_moment
 
     try:
         return None if text is None else parse_moment(text)
@@ -31,7 +37,6 @@ def check_options(form: str, given: dict[str, object]) -> None:
         raise click.UsageError(f"--format {form} does not take {min(extra)}.")
     if "--out" in OPTIONS_OF_FORMAT[form] and not given["--out"]:
         raise click.UsageError(f"--format {form} needs --out, the folder to write to.")
-    # Not the setting: that is the site's address, and these files will live elsewhere.
     if form == "iiif" and not given["--base-url"]:
         raise click.UsageError("--format iiif needs --base-url, the address at which the folder will be served.")
 
@@ -51,10 +56,10 @@ def check_options(form: str, given: dict[str, object]) -> None:
 )
 @click.option("--size", type=click.IntRange(16, 1000), help="The covers' longest side.  [default: 1000]")
 @aspect_option
-@with_workspace("base_url")
+@with_library("base_url")
 def export(
-    workspace: Workspace,
-    form: str,
+    library: "Library",
+    form: Any,
     out: Path | None,
     changed_since: datetime | None,
     size: int | None,
@@ -69,32 +74,18 @@ def export(
     frontispiece export --format csv --changed-since 2027-01-31 > covers.csv
     frontispiece export --format iiif --out site/ --base-url https://example.org/iiif
     """
-    from manuscripts.images import DISPLAY_SIDE
-    from manuscripts.publish.csv_export import csv_export
-    from manuscripts.publish.export_folder import ExportFolder
-    from manuscripts.publish.json_export import json_export
-    from manuscripts.store.display_crops import missing_crops
-    from manuscripts.text import counted
+    from manuscripts.library.exporting import count_missing_crops
 
     given = {"--out": out, "--changed-since": changed_since, "--size": size, "--aspect": aspect}
-    check_options(form, given | {"--base-url": workspace.options["base_url"]})
-    library, base_url = workspace.library(), workspace.settings["base_url"]
-    with library.reading() as connection:
-        if out:
-            from manuscripts.publish.static_files import export_covers, export_iiif
-
-            folder = ExportFolder(out, f"{form}-{library.id}")
-            if form == "iiif":
-                export_iiif(connection, folder, base_url, workspace.settings["site_title"])
-            else:
-                export_covers(connection, folder, size or DISPLAY_SIDE, aspect, changed_since)
-            kept = len(folder.current) - folder.written
-            click.echo(
-                f"{out}: {counted(folder.written, 'file')} written, {kept:,} unchanged, {folder.deleted:,} deleted."
-            )
-        elif form == "csv":
-            emit(csv_export(connection, base_url, changed_since))
-        else:
-            emit(json_export(connection, changed_since))
-        if missing := len(missing_crops(connection)):
-            notify(f"Still to fetch at display size: {counted(missing, 'crop')}. `frontispiece retry` fetches them.")
+    base_url = library.options.get("base_url")
+    check_options(form, given | {"--base-url": base_url})
+    if out:
+        files = library.export_files(
+            form, out, base_url=base_url, size=size or DISPLAY_SIDE, aspect=aspect, changed_since=changed_since
+        )
+        written = counted(files.written, "file")
+        click.echo(f"{out}: {written} written, {files.unchanged:,} unchanged, {files.deleted:,} deleted.")
+    else:
+        emit(library.export(form, changed_since=changed_since))
+    if missing := count_missing_crops(library):
+        notify(f"Still to fetch at display size: {counted(missing, 'crop')}. `frontispiece retry` fetches them.")

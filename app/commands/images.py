@@ -4,13 +4,18 @@ import sys
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from app.options import with_library
 from app.terminal import emit_json, notify
-from app.workspace import MODEL_SETTINGS, Workspace, with_workspace
 from cropping.aspect import parse_aspect
-from manuscripts.errors import ReadError
+from manuscripts.domain.errors import ReadError
+from manuscripts.library.settings import MODEL_SETTINGS
+
+if TYPE_CHECKING:
+    from manuscripts.library.api import Library
 
 CROP_METHODS = ("regression", "anchor", "threshold", "density", "activation")
 OUT_FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -53,9 +58,9 @@ def for_each(images: tuple[Path, ...], work: Callable[[Path], None]) -> None:
 @aspect_option
 @click.option("--out", type=OUT_FOLDER, help="Write each crop to this folder as STEM-crop.jpg.")
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each image.")
-@with_workspace(*MODEL_SETTINGS)
+@with_library(*MODEL_SETTINGS)
 def crop(
-    workspace: Workspace,
+    library: "Library",
     images: tuple[Path, ...],
     subject: str,
     method: str,
@@ -68,10 +73,10 @@ def crop(
     \b
     frontispiece crop scans/*.jpg --aspect 4:5 --out crops
     """
-    from manuscripts.analysis.methods import Models
-    from manuscripts.publish.image_files import crop_file
+    from manuscripts.lab.image_files import crop_file
+    from manuscripts.lab.methods import Models
 
-    targets, models = output_files(images, out, "-crop.jpg") if out else {}, Models(workspace.model())
+    targets, models = output_files(images, out, "-crop.jpg") if out else {}, Models(library.model_choice())
 
     def work(image: Path) -> None:
         result = crop_file(models, image, subject, method, aspect, targets.get(image))
@@ -93,17 +98,17 @@ def crop(
     help="Pictures on a page, or gaze.",
 )
 @click.option("--out", type=OUT_FOLDER, required=True, help="Write each map to this folder as STEM.png.")
-@with_workspace(*MODEL_SETTINGS)
-def saliency(workspace: Workspace, images: tuple[Path, ...], model: str, out: Path) -> None:
+@with_library(*MODEL_SETTINGS)
+def saliency(library: "Library", images: tuple[Path, ...], model: str, out: Path) -> None:
     """Write each image's saliency map.
 
     \b
     frontispiece saliency photo.jpg --model sam --out maps
     """
-    from manuscripts.analysis.methods import Models
-    from manuscripts.publish.image_files import write_map
+    from manuscripts.lab.image_files import write_map
+    from manuscripts.lab.methods import Models
 
-    targets, models = output_files(images, out, ".png"), Models(workspace.model())
+    targets, models = output_files(images, out, ".png"), Models(library.model_choice())
 
     def work(image: Path) -> None:
         write_map(models, image, model, targets[image])
@@ -120,7 +125,7 @@ def sample(folder: Path) -> None:
     \b
     frontispiece sample drawn-books && frontispiece ingest drawn-books
     """
-    from manuscripts.drawing.samples import draw_shelf
+    from manuscripts.lab.drawing.samples import draw_shelf
 
     for book in draw_shelf(folder):
         click.echo(book)

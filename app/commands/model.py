@@ -1,13 +1,17 @@
 """Getting, training and measuring models."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from app.commands.images import CROP_METHODS, OUT_FOLDER
+from app.options import with_library
 from app.terminal import emit_json, notify, print_table
-from app.workspace import MODEL_SETTINGS, Workspace, with_workspace
+from manuscripts.library.settings import MODEL_SETTINGS
+
+if TYPE_CHECKING:
+    from manuscripts.library.api import Library
 
 EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
@@ -16,8 +20,8 @@ EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 @click.option(
     "--all", "every", is_flag=True, help="Fetch too those for `crop --method activation` and `train --distil`."
 )
-@with_workspace("model_dir", "trunk_dir")
-def fetch_model(workspace: Workspace, every: bool) -> None:
+@with_library("model_dir", "trunk_dir")
+def fetch_model(library: "Library", every: bool) -> None:
     """Download the model's public trunk now, not at the first ingest, and print its folder.
 
     \b
@@ -25,7 +29,7 @@ def fetch_model(workspace: Workspace, every: bool) -> None:
     """
     from saliency.trunk_file import ACTIVATION_TRUNK, LIGHT_ENCODER, trunk_file
 
-    click.echo(workspace.model().fetch_trunk().parent)
+    click.echo(library.model_choice().fetch_trunk().parent)
     for name in (ACTIVATION_TRUNK, LIGHT_ENCODER) if every else ():
         click.echo(trunk_file(name).parent)
 
@@ -40,17 +44,17 @@ def fetch_model(workspace: Workspace, every: bool) -> None:
 @click.option("--details", type=EXISTING_FOLDER, help="For books: a folder of close-ups to paste into composed pages.")
 @click.option("--label-free", is_flag=True, help="For photographs: cut each crop out and learn its own frame.")
 @click.option("--distil", is_flag=True, help="For books: teach the light network, with the current model as teacher.")
-@with_workspace(*MODEL_SETTINGS)
-def train(workspace: Workspace, out: Path, **plan: Any) -> None:
+@with_library(*MODEL_SETTINGS)
+def train(library: "Library", out: Path, **plan: Any) -> None:
     """Train on labelled books, on photographs with crops, or on fixations. Run it again to resume.
 
     \b
     frontispiece train our-books/ --fine-tune --pages 2000 --out runs/ours
     """
-    from manuscripts.training.plan import Plan
-    from manuscripts.training.run import train_model
+    from manuscripts.lab.training.plan import Plan
+    from manuscripts.lab.training.run import train_model
 
-    train_model(Plan(**plan), workspace.model(), out, notify)
+    train_model(Plan(**plan), library.model_choice(), out, notify)
     click.echo(f"The model is in {out}. Use it with --model-dir {out}; {out / 'work'} can be deleted.")
 
 
@@ -64,19 +68,19 @@ def train(workspace: Workspace, out: Path, **plan: Any) -> None:
     help="Crop methods; by default all but activation.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
-@with_workspace(*MODEL_SETTINGS)
-def evaluate(workspace: Workspace, folder: Path, methods: tuple[str, ...], as_json: bool) -> None:
+@with_library(*MODEL_SETTINGS)
+def evaluate(library: "Library", folder: Path, methods: tuple[str, ...], as_json: bool) -> None:
     """Measure the methods, beside trivial baselines, on labelled books or a photo set's test rows.
 
     \b
     frontispiece evaluate held-out-books/ --model-dir runs/ours
     """
-    from manuscripts.analysis.methods import Models
-    from manuscripts.evaluation.books import evaluate_corpus
-    from manuscripts.evaluation.photographs import evaluate_crops, evaluate_gaze
-    from manuscripts.training.photo_sets import is_photo_set, read_photos
+    from manuscripts.lab.evaluation.books import evaluate_corpus
+    from manuscripts.lab.evaluation.photographs import evaluate_crops, evaluate_gaze
+    from manuscripts.lab.methods import Models
+    from manuscripts.lab.training.photo_sets import is_photo_set, read_photos
 
-    models, methods = Models(workspace.model()), tuple(dict.fromkeys(methods)) or CROP_METHODS[:-1]
+    models, methods = Models(library.model_choice()), tuple(dict.fromkeys(methods)) or CROP_METHODS[:-1]
     if not is_photo_set(folder):
         table = evaluate_corpus(models, folder, methods, notify)
     elif (photos := read_photos(folder, "test"))[0].fixations:

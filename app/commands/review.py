@@ -1,37 +1,36 @@
 """What curators have decided, and what waits for them."""
 
+from typing import TYPE_CHECKING
+
 import click
 
 from app.commands.curate import curator
+from app.options import json_option, with_library
 from app.terminal import print_rows
-from app.workspace import Workspace, with_workspace
+from manuscripts.domain.clock import timestamp
 
-json_option = click.option("--json", "as_json", is_flag=True, help="Print the rows as JSON.")
+if TYPE_CHECKING:
+    from manuscripts.library.api import Library
 
 
 @click.command()
 @click.argument("name", metavar="[BOOK]", required=False)
 @json_option
-@with_workspace()
-def log(workspace: Workspace, name: str | None, as_json: bool) -> None:
+@with_library()
+def log(library: "Library", name: str | None, as_json: bool) -> None:
     """List the decisions on a book or on all, the latest first.
 
     \b
     frontispiece log "MS 12"
     """
-    from manuscripts.publish.links import timestamp
-    from manuscripts.store.books import find_book
-    from manuscripts.store.staff import decisions
-
-    with workspace.library().reading() as connection:
-        entries = decisions.log(connection, None if name is None else find_book(connection, name).id)
+    entries = library.decisions(None if name is None else library.book(name))
     rows = [
         {
             "number": entry.id,
             "when": timestamp(entry.made_at),
             "who": entry.made_by,
             "book": entry.book_id,
-            "decision": entry.description,
+            "decision": entry.summary,
             "undone_when": entry.undone_at and timestamp(entry.undone_at),
             "undone_by": entry.undone_by,
         }
@@ -43,17 +42,15 @@ def log(workspace: Workspace, name: str | None, as_json: bool) -> None:
 
 @click.command()
 @click.argument("number", type=click.IntRange(1, 999_999_999))
-@with_workspace()
-def undo(workspace: Workspace, number: int) -> None:
+@with_library()
+def undo(library: "Library", number: int) -> None:
     """Undo a decision, by its number in `frontispiece log`.
 
     \b
     frontispiece undo 17
     """
-    from manuscripts.curation import transactions
-
-    report = transactions.undo(workspace.library(), [number], curator())
-    click.echo(f"Undone. {report.decisions[0].description}.")
+    report = curator(library).undo(number)
+    click.echo(f"Undone. {report.decisions[0].summary}.")
     if not report.changed:
         click.echo("That changes nothing, because of the other decisions on this book.")
     click.echo(f"{report.book_label}: {report.standing}")
@@ -61,29 +58,13 @@ def undo(workspace: Workspace, number: int) -> None:
 
 @click.command()
 @json_option
-@with_workspace()
-def review(workspace: Workspace, as_json: bool) -> None:
+@with_library()
+def review(library: "Library", as_json: bool) -> None:
     """List the covers that nobody has reviewed, the least certain first. `pin` settles one.
 
     \b
     frontispiece review
     """
-    from manuscripts.curation.notices import lapsed_cover
-    from manuscripts.store.books import each_book
-    from manuscripts.store.selections import chosen_pages
-    from manuscripts.store.shelf.listing import BookFilter, book_ids
+    from manuscripts.library.staff.reports import review_rows
 
-    with workspace.library().reading() as connection:
-        rows = [
-            {
-                "id": book.id,
-                "certainty": book.certainty,
-                "cover": cover.index + 1,
-                "kind": book.cover_kind,
-                "label": book.label,
-                "notice": lapsed_cover(connection, book),
-            }
-            for book in each_book(connection, book_ids(connection, BookFilter(state="unreviewed"), "doubt"))
-            for cover in chosen_pages(connection, [book.id])[book.id][:1]
-        ]
-    print_rows(rows, as_json, "Every cover has been reviewed.")
+    print_rows(review_rows(library), as_json, "Every cover has been reviewed.")

@@ -13,13 +13,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from app.options import with_library
 from app.terminal import notify
-from app.workspace import NETWORK_SETTINGS, SCORING_SETTINGS, Workspace, with_workspace
+from manuscripts.domain.errors import NoLibrary
+from manuscripts.library.settings import NETWORK_SETTINGS, SCORING_SETTINGS
 
 if TYPE_CHECKING:
     from flask import Flask
 
-    from manuscripts.store.database.library import Library
+    from manuscripts.library.api import Library
+
 
 RESTART_SECONDS = 10
 
@@ -31,12 +34,10 @@ def add_account_command(folder: Path) -> str:
     return shlex.join([*program, "add-account", "NAME", "--library", str(folder.resolve())])
 
 
-def awaited_library(workspace: Workspace, quietly: bool) -> "Library":
-    from manuscripts.store.database.library import NoLibrary
-
+def wait_for(library: "Library", quietly: bool) -> None:
     while True:
         try:
-            return workspace.lasting_library()
+            return library.check_writable()
         except NoLibrary as error:
             if not quietly:
                 notify(f"{error} The worker waits for one.")
@@ -59,8 +60,8 @@ def keep_a_worker(folder: Path, stop: threading.Event) -> None:
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on; 0.0.0.0 is every one.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes any free port.")
 @click.option("--no-worker", is_flag=True, help="Leave all jobs to `frontispiece worker` processes.")
-@with_workspace("site_title", "base_url", "trusted_proxy")
-def serve(workspace: Workspace, host: str, port: int, no_worker: bool) -> None:
+@with_library("site_title", "base_url", "trusted_proxy")
+def serve(library: "Library", host: str, port: int, no_worker: bool) -> None:
     """Serve the site, with a worker for the books that librarians add.
 
     \b
@@ -71,23 +72,21 @@ def serve(workspace: Workspace, host: str, port: int, no_worker: bool) -> None:
     from app.web import create_app
     from app.web.staff.unsent_forms import LARGEST_REQUEST
     from app.web.waiting import WaitingSite
-    from manuscripts.store.database.library import NoLibrary
-    from manuscripts.store.staff.accounts import list_accounts
+    from manuscripts.library.staff.accounts import account_names
 
-    proxy, stop = workspace.settings["trusted_proxy"], threading.Event()
+    proxy, stop = library.settings["trusted_proxy"], threading.Event()
 
     def open_site() -> "Flask":
-        library = workspace.lasting_library()
-        site = create_app(library, workspace.settings)
-        with library.reading() as connection:
-            if not list_accounts(connection):
-                notify(f"To let a librarian sign in, run: {add_account_command(workspace.folder)}")
+        library.check_writable()
+        site = create_app(library)
+        if not account_names(library):
+            notify(f"To let a librarian sign in, run: {add_account_command(library.folder)}")
         return site
 
     try:
         site: Any = open_site()
     except NoLibrary as error:
-        notify(f"{error} The site waits for one: {add_account_command(workspace.folder)}")
+        notify(f"{error} The site waits for one: {add_account_command(library.folder)}")
         site = WaitingSite(open_site)
     options = {"trusted_proxy": proxy, "trusted_proxy_headers": "x-forwarded-for"} if proxy else {}
     try:
@@ -108,10 +107,10 @@ def serve(workspace: Workspace, host: str, port: int, no_worker: bool) -> None:
     # A shelf asks for dozens of images at once; that they queue is no news.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     if not no_worker:
-        threading.Thread(target=keep_a_worker, args=(workspace.folder, stop), daemon=True).start()
+        threading.Thread(target=keep_a_worker, args=(library.folder, stop), daemon=True).start()
     shown_host = f"[{host}]" if ":" in host else host
     click.echo(
-        f"Serving {workspace.folder} at http://{shown_host}:{getattr(server, 'effective_port', port)}/ (Ctrl-C stops)"
+        f"Serving {library.folder} at http://{shown_host}:{getattr(server, 'effective_port', port)}/ (Ctrl-C stops)"
     )
     try:
         server.run()
@@ -121,15 +120,14 @@ def serve(workspace: Workspace, host: str, port: int, no_worker: bool) -> None:
 
 @click.command()
 @click.option("--with-parent", is_flag=True, hidden=True, help="Stop when standard input closes.")
-@with_workspace(*NETWORK_SETTINGS, *SCORING_SETTINGS)
-def worker(workspace: Workspace, with_parent: bool) -> None:
+@with_library(*NETWORK_SETTINGS, *SCORING_SETTINGS)
+def worker(library: "Library", with_parent: bool) -> None:
     """Take books from the queue until stopped. Any number can run, on any machine that reaches the catalogue.
 
     \b
     frontispiece worker --device cuda
     """
-    from manuscripts.analysis.shared_model import SharedModel
-    from manuscripts.jobs.worker import Worker
+    from manuscripts.library.ingesting import start_worker
 
     def stop_with_parent() -> None:
         os.read(0, 1)  # not sys.stdin, whose lock a daemon thread must not hold at exit
@@ -140,8 +138,7 @@ def worker(workspace: Workspace, with_parent: bool) -> None:
         signal.signal(name, lambda *_: os._exit(0))
     if with_parent:
         threading.Thread(target=stop_with_parent, daemon=True).start()
-    library = awaited_library(workspace, quietly=with_parent)
-    model = SharedModel(workspace.model_of(library)[0])
-    Worker(library, workspace.settings["queue_url"], model, lambda: workspace.new_client(notify, library.locks)).start()
-    click.echo(f"Working for {library.database.name} (Ctrl-C stops)")
+    wait_for(library, quietly=with_parent)
+    start_worker(library)
+    click.echo(f"Working for {library.location} (Ctrl-C stops)")
     threading.Event().wait()

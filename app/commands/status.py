@@ -1,15 +1,18 @@
 """What is there to ingest, and how ingesting went."""
 
 import sys
-import tempfile
 from collections import defaultdict
 from dataclasses import asdict
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from app.options import with_library
 from app.terminal import emit_json, notify, print_table
-from app.workspace import Workspace, with_workspace
+from manuscripts.domain.text import counted
+
+if TYPE_CHECKING:
+    from manuscripts.library.api import Library
 
 EXAMPLES_PER_CAUSE = 10
 
@@ -17,24 +20,16 @@ EXAMPLES_PER_CAUSE = 10
 @click.command()
 @click.argument("source")
 @click.option("--json", "as_json", is_flag=True, help="Print it all as JSON.")
-@with_workspace("contact")
-def inspect(workspace: Workspace, source: str, as_json: bool) -> None:
+@with_library("contact")
+def inspect(library: "Library", source: str, as_json: bool) -> None:
     """Read one manifest, collection, info.json, folder or list, and store nothing.
 
     \b
     frontispiece inspect manifest.json --json
     """
-    from manuscripts.errors import FrontispieceError, ReadError
-    from manuscripts.locks import FileLocks
-    from manuscripts.publish.inspection import inspect_source
-    from manuscripts.sources.reader import SourceReader
-    from manuscripts.text import storable
+    from manuscripts.library import ingesting
 
-    with tempfile.TemporaryDirectory() as locks:
-        try:
-            found = inspect_source(SourceReader(workspace.client(notify, FileLocks(Path(locks)))), source)
-        except ReadError as error:
-            raise FrontispieceError(storable(f"{source}: {error}")) from error
+    found = ingesting.inspect(library, source)
     if as_json:
         emit_json(found)
     elif found["type"] == "image":
@@ -61,29 +56,18 @@ def inspect(workspace: Workspace, source: str, as_json: bool) -> None:
 @click.option(
     "--forget-sources", is_flag=True, help="Drop the record of sources that could not be read, such as typos."
 )
-@with_workspace()
-def status(workspace: Workspace, show_all: bool, as_json: bool, forget_sources: bool) -> None:
+@with_library()
+def status(library: "Library", show_all: bool, as_json: bool, forget_sources: bool) -> None:
     """Count the library's pages, and list failures by cause.
 
     \b
     frontispiece status
     """
-    from manuscripts.curation.notices import books_withholding
-    from manuscripts.store.books import progress_of
-    from manuscripts.store.display_crops import missing_crops
-    from manuscripts.store.failures import forget_source_failures, list_failures
-    from manuscripts.store.shelf.listing import BookFilter, count_books
-    from manuscripts.store.staff.jobs import count_unfinished
-    from manuscripts.text import counted
+    from manuscripts.library.staff import reports, upkeep
 
-    library = workspace.library()
     if forget_sources:
-        with library.writing() as connection:
-            forget_source_failures(connection)
-    with library.reading() as connection:
-        books, pages, failures = count_books(connection), progress_of(connection), list_failures(connection)
-        crops, queued = len(missing_crops(connection)), count_unfinished(connection)
-        withholding, unchecked = books_withholding(connection), count_books(connection, BookFilter(state="unchecked"))
+        upkeep.forget_source_failures(library)
+    books, pages, failures, crops, queued, withholding, unchecked = reports.status_report(library)
     if as_json:
         counts = {"books": books, "pages": asdict(pages), "awaiting_display_crop": crops, "queued_jobs": queued}
         withheld = [{"book_id": book.id, "reasons": reasons} for book, reasons in withholding]

@@ -1,8 +1,6 @@
 """The web site."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from flask import Flask
 from flask_wtf.csrf import CSRFProtect
@@ -12,17 +10,15 @@ from app.web.current import NumberConverter, this_url
 from app.web.patrons import books, pages, shelf, wall
 from app.web.security import PublishedAt, add_headers, secret_key
 from app.web.staff import sign_in
-from app.workspace import hostnames
-from manuscripts.jobs.queue import Queue
-from manuscripts.jobs.submissions import Submissions
-from manuscripts.publish.links import public_about
-from manuscripts.store.database.library import Library
+from manuscripts.library.api import Library
+from manuscripts.library.staff.ingests import open_submissions
 
 PACKAGE = Path(__file__).parent.parent
 FORM_BYTES = 1_000_000
 
 
-def create_app(library: Library, settings: Mapping[str, Any]) -> Flask:
+def create_app(library: Library) -> Flask:
+    settings = library.settings
     site = Flask(__name__, template_folder=PACKAGE.parent / "templates", static_folder=PACKAGE / "static")
     base_url = settings["base_url"]
     site.config.update(
@@ -31,7 +27,6 @@ def create_app(library: Library, settings: Mapping[str, Any]) -> Flask:
         SESSION_COOKIE_NAME=f"frontispiece-{library.id}",
         SESSION_COOKIE_SAMESITE="Lax",
         SESSION_COOKIE_SECURE=bool(base_url and base_url.startswith("https:")),
-        TRUSTED_PROXY=settings["trusted_proxy"],
         WTF_CSRF_TIME_LIMIT=None,
         MAX_CONTENT_LENGTH=FORM_BYTES,
         MAX_FORM_MEMORY_SIZE=FORM_BYTES,
@@ -40,12 +35,10 @@ def create_app(library: Library, settings: Mapping[str, Any]) -> Flask:
         site.wsgi_app = published = PublishedAt(site.wsgi_app, base_url)  # type: ignore[method-assign]
         site.config["SESSION_COOKIE_PATH"] = published.prefix or "/"
     site.extensions["library"] = library
-    site.extensions["submissions"] = Submissions(
-        library, Queue(library, settings["queue_url"]), hostnames(settings["allow_hosts"]), settings["hold_for_review"]
-    )
+    site.extensions["submissions"] = open_submissions(library)
     site.url_map.converters["int"] = NumberConverter
     site.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    site.jinja_env.globals.update(site_title=settings["site_title"], this_url=this_url, public_about=public_about)
+    site.jinja_env.globals.update(site_title=settings["site_title"], this_url=this_url)
     site.jinja_env.filters.update(markup.FILTERS)
 
     sign_in.logins.init_app(site)

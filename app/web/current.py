@@ -6,8 +6,7 @@ from typing import Any
 from flask import abort, current_app, request, url_for
 from werkzeug.routing import IntegerConverter
 
-from manuscripts.publish.addresses import Addresses
-from manuscripts.store.database.library import Library
+from manuscripts.library.api import Library
 
 KEPT_ARGUMENTS = ("q", "collection", "has", "rights", "sort", "state", "changed_since")
 
@@ -21,8 +20,8 @@ def current_library() -> Library:
     return library
 
 
-def addresses() -> Addresses:
-    return Addresses(url_for("shelf.shelf", _external=True))
+def base_url() -> str:
+    return url_for("shelf.shelf", _external=True)
 
 
 def as_number(text: str, name: str) -> int:
@@ -31,6 +30,11 @@ def as_number(text: str, name: str) -> int:
 
 def number_argument(name: str) -> int | None:
     return as_number(text, name) if (text := request.values.get(name)) else None
+
+
+def page_number() -> int:
+    number = number_argument("page")
+    return 1 if number is None else number or abort(404, "The pages of a list count from 1.")
 
 
 def this_url(**changes: Any) -> str:

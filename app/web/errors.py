@@ -7,8 +7,8 @@ from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import HTTPException, NotFound, ServiceUnavailable
 
 from app.web.staff.unsent_forms import offer_again, packed_form
-from manuscripts import limits
-from manuscripts.errors import StoreError
+from manuscripts.domain import errors, limits
+from manuscripts.domain.errors import StoreError
 
 blueprint = Blueprint("errors", __name__)
 
@@ -56,3 +56,8 @@ def explain(error: HTTPException) -> Response:
 def unavailable(error: StoreError) -> Response:
     current_app.logger.error("%s", error)
     return explain(ServiceUnavailable())
+
+
+@blueprint.app_errorhandler(errors.NotFound)
+def not_found(error: errors.NotFound) -> Response:
+    return explain(NotFound(str(error) or None))

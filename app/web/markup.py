@@ -6,10 +6,11 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
-from manuscripts.credentials import masked
-from manuscripts.publish.links import holders_manifest, public_url, timestamp
-from manuscripts.rights import rights_name
-from manuscripts.text import counted, is_markup, page_name, safe_markup, without_markup
+from manuscripts.domain.clock import timestamp
+from manuscripts.domain.provenance.credentials import masked
+from manuscripts.domain.provenance.rights import rights_name
+from manuscripts.domain.text import counted, is_markup, page_name, safe_markup, without_markup
+from manuscripts.library.patrons.books import public_url
 
 
 def rich_text(value: str) -> Markup:
@@ -28,7 +29,6 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "rich_text": rich_text,
     "plain_text": without_markup,
     "public_url": public_url,
-    "holders_manifest": holders_manifest,
     "page_name": page_name,
     "rights_name": rights_name,
     "masked": masked,

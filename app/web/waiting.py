@@ -8,7 +8,7 @@ from typing import Any
 from flask import Flask
 from werkzeug.exceptions import ServiceUnavailable
 
-from manuscripts.store.database.library import NoLibrary
+from manuscripts.domain.errors import NoLibrary
 
 NO_LIBRARY = (
     "There is no library here yet, or its disk is not mounted. On the server, frontispiece add-account or "

@@ -8,10 +8,11 @@ from torch import Tensor
 from torch.nn import functional
 
 from cropping.regression import Cropper, CropperSettings
-from manuscripts.analysis.describing import AnalysedPage, Describer, Reading, seems_junk
+from manuscripts.analysis.interface import AnalysedPage
 from manuscripts.analysis.model_files import ModelChoice
+from manuscripts.analysis.postprocessing import Postprocessor, Reading, seems_junk
 from manuscripts.analysis.second_look import confirms_junk, is_plain_text, needs_second_look
-from manuscripts.kinds import Kind
+from manuscripts.domain.analysis import Kind
 from saliency.devices import Batches, choose_device, number_type, run_on
 from saliency.gaze.sam import Sam, SamSettings
 from saliency.inputs import FULL, GLANCE, Scale
@@ -42,7 +43,7 @@ class Analyser:
         self.batches, self.skim_batches = Batches(self.device), Batches(self.device, SKIM_BATCH)
         run_on(self.device, lambda: self._load_networks(model))
         self.cropper = load_network(model.cropper, Cropper, CropperSettings)
-        self.describer = Describer(model.version(), None if self.sam else self.cropper)
+        self.postprocessor = Postprocessor(model.version(), None if self.sam else self.cropper)
 
     def _load_networks(self, model: ModelChoice) -> None:
         numbers = number_type(self.device, model.precision)
@@ -79,12 +80,12 @@ class Analyser:
             readings |= glances
             left = [n for n in left if not (n in glances and confirms_junk(glances[n]))]
         readings |= read(left, FULL, accurately)
-        return [self.describer.describe(image, readings[n]) for n, image in enumerate(images)]
+        return [self.postprocessor.analysis_of(image, readings[n]) for n, image in enumerate(images)]
 
     @torch.inference_mode()
     def decode(self, image: Image.Image, encoding: Encoding) -> AnalysedPage:
         """The accurate analysis, from an encoding that is already at hand."""
-        return self.describer.describe(image, self._readings(encoding, self.unet)[0])
+        return self.postprocessor.analysis_of(image, self._readings(encoding, self.unet)[0])
 
     def _readings(self, encoding: Encoding, unet: UNet) -> list[Reading]:
         prediction = unet(encoding)

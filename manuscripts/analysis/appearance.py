@@ -9,7 +9,7 @@ from scipy import ndimage
 
 from cropping.boxes import WHOLE, Box
 from cropping.regions import bounding_box
-from manuscripts.images import cut
+from manuscripts.imaging.cutting import cut
 
 SMALLEST_LEAF = 0.3
 TONED_PAPER = 12  # levels by which red exceeds blue

@@ -4,8 +4,8 @@ It knows plain writing and clear pictures well. But it confidently takes some pi
 """
 
 from cropping.regions import Map, salient_regions
-from manuscripts.analysis.describing import Reading, junk_chance, seems_junk
-from manuscripts.kinds import Kind
+from manuscripts.analysis.postprocessing import Reading, junk_chance, seems_junk
+from manuscripts.domain.analysis import Kind
 
 SURELY, SURELY_AT_A_SKIM = 0.8, 0.85
 HINT_OF_JUNK, HINT_OF_PICTURE, TRACE_OF_PICTURE = 0.2, 0.25, 0.1

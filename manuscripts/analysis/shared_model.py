@@ -8,6 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
+from manuscripts.analysis.interface import PageAnalyser
 from manuscripts.analysis.model_files import ModelChoice
 
 if TYPE_CHECKING:
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 # Whole batches side by side keep every core busy, which one batch split over the cores does not.
-# On a CPU each costs memory; with a GPU they only decode and describe.
+# On a CPU each costs memory; with a GPU they only decode and postprocess.
 CPU_THREADS, GPU_THREADS = min(CORES, 4), min(CORES, 12)
 
 
@@ -36,7 +37,7 @@ class SharedModel:
         self._analyser: Analyser | None = None
         self._loading = threading.Lock()
 
-    def submit(self, task: Callable[["Analyser"], None]) -> Future[None]:
+    def submit(self, task: Callable[[PageAnalyser], None]) -> Future[None]:
         analyser = self._load()
         return self.pool.submit(task, analyser)
 

@@ -8,16 +8,17 @@ from sqlalchemy import Connection
 from cropping.boxes import Box
 from manuscripts.curation.pin_context import pin_context
 from manuscripts.curation.refresh import refresh
-from manuscripts.errors import FrontispieceError
-from manuscripts.selection.decisions import Action, Decision, Decisions, standing
-from manuscripts.selection.options import MOST_CHOSEN
-from manuscripts.store.database.library import now
-from manuscripts.store.pages import page_in_book, pages_of
+from manuscripts.domain.books import Access, Book
+from manuscripts.domain.clock import now
+from manuscripts.domain.decisions import Action, Decision, Decisions, standing
+from manuscripts.domain.errors import FrontispieceError
+from manuscripts.domain.pages import Doubt, Page
+from manuscripts.domain.selection import MOST_CHOSEN
+from manuscripts.domain.text import storable
+from manuscripts.store.pages import page_in_book
 from manuscripts.store.readings.withheld import withheld_pages
-from manuscripts.store.records import Access, Book, Doubt, Page
 from manuscripts.store.selections import stored_selection
 from manuscripts.store.staff.decisions import all_decisions, decisions_on, record
-from manuscripts.text import storable
 
 SMALLEST_CROP = 0.02
 LONGEST_ALT_TEXT = 500
@@ -34,19 +35,6 @@ class Curation:
         self.connection, self.book, self.curator = connection, book, curator
         self.decided = decisions_on(connection, book.id)
         self.made: list[Decision] = []
-
-    def find_page(self, name: str) -> Page:
-        """By its number from 1, or else by its name or label."""
-        pages = pages_of(self.connection, self.book.id)
-        if name.isdecimal():
-            if not 1 <= float(name) <= len(pages):
-                raise FrontispieceError(f"There is no page {name}: {self.book.label} has pages 1 to {len(pages)}.")
-            return pages[int(name) - 1]
-        named = [page for number, page in enumerate(pages, 1) if name.lower() == f"page {number}"]
-        named = named or [page for page in pages if name in (page.label, page.name)]
-        if len(named) != 1:
-            raise FrontispieceError(f"{len(named)} pages are labelled {name!r}. Give a number from 1 to {len(pages)}.")
-        return named[0]
 
     def page_with_id(self, page_id: int) -> Page:
         if page := page_in_book(self.connection, self.book.id, page_id, public=False):
@@ -122,7 +110,7 @@ class Curation:
     def uncrop(self, whole_pages: bool = True) -> None:
         self._decide(Action.UNCROP, value=whole_pages)
 
-    def describe(self, page: Page, alt_text: str) -> None:
+    def set_alt_text(self, page: Page, alt_text: str) -> None:
         text = " ".join(storable(alt_text).split())
         if len(text) > LONGEST_ALT_TEXT:
             raise FrontispieceError(f"The alt text has {len(text):,} characters; the limit is {LONGEST_ALT_TEXT}.")

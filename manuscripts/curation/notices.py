@@ -4,14 +4,15 @@ from collections import Counter
 
 from sqlalchemy import Connection
 
+from manuscripts.domain.books import Access, Book, BookFilter
+from manuscripts.domain.pages import Doubt, Page
+from manuscripts.domain.text import counted
 from manuscripts.store.books import each_book, get_book
 from manuscripts.store.pages import departed_pages, get_page
 from manuscripts.store.readings.withheld import withheld_pages
-from manuscripts.store.records import Access, Book, Doubt, Page
 from manuscripts.store.selections import chosen_pages
-from manuscripts.store.shelf.listing import BookFilter, book_ids
+from manuscripts.store.shelf.listing import book_ids
 from manuscripts.store.staff.decisions import decisions_on
-from manuscripts.text import counted
 
 WITHHOLDING = BookFilter(state="withholding")
 

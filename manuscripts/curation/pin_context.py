@@ -5,10 +5,11 @@ from typing import Any
 
 from sqlalchemy import Connection
 
+from manuscripts.curation.ranking import automatic_cover
+from manuscripts.domain.books import Book
+from manuscripts.domain.pages import Page
 from manuscripts.selection.likeness import book_scores
-from manuscripts.selection.ranking import automatic_cover
 from manuscripts.store.pages import analyses_of
-from manuscripts.store.records import Book, Page
 from manuscripts.store.selections import stored_selection
 from manuscripts.store.staff.decisions import decisions_on
 

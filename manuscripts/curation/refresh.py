@@ -2,9 +2,9 @@
 
 from sqlalchemy import Connection
 
-from manuscripts.curation.succession import follow_decided_pages
+from manuscripts.curation.page_tracking import follow_decided_pages
+from manuscripts.curation.ranking import reselect
 from manuscripts.curation.withholding import withhold_doubtful_pages
-from manuscripts.selection.ranking import reselect
 
 
 def refresh(connection: Connection, book_id: str) -> None:

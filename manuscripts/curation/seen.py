@@ -6,10 +6,10 @@ from zlib import crc32
 
 from sqlalchemy import Connection
 
-from manuscripts.errors import FrontispieceError
-from manuscripts.selection.decisions import Decision
+from manuscripts.domain.books import Book
+from manuscripts.domain.decisions import Decision
+from manuscripts.domain.errors import FrontispieceError
 from manuscripts.store.readings.withheld import withheld_pages
-from manuscripts.store.records import Book
 from manuscripts.store.selections import stored_selection
 from manuscripts.store.staff.decisions import all_decisions, get_decision
 
@@ -59,5 +59,5 @@ class Seen:
         for _, number, is_undoing in events[-MOST_CHANGES_TOLD:]:
             if entry := get_decision(connection, number):
                 who = f"undone by {entry.undone_by}" if is_undoing else f"by {entry.made_by}"
-                told.append(f"{entry.description[:140]}, {who}")
+                told.append(f"{entry.summary[:140]}, {who}")
         return told

@@ -9,10 +9,10 @@ from manuscripts.curation.curating import Curation, NothingToReverse
 from manuscripts.curation.notices import standing_of
 from manuscripts.curation.refresh import refresh
 from manuscripts.curation.seen import Seen, StaleForm
-from manuscripts.errors import FrontispieceError
-from manuscripts.selection.decisions import Action, Decision
+from manuscripts.domain.decisions import Action, Decision
+from manuscripts.domain.errors import FrontispieceError
 from manuscripts.store.books import find_book
-from manuscripts.store.database.library import Library
+from manuscripts.store.database.catalogue import Catalogue
 from manuscripts.store.staff.decisions import decisions_on, get_decision, mark_undone
 
 
@@ -25,10 +25,10 @@ class Report:
 
 
 def decide(
-    library: Library, book_name: str, curator: str, work: Callable[[Curation], None], seen: Seen | None = None
+    catalogue: Catalogue, book_name: str, curator: str, work: Callable[[Curation], None], seen: Seen | None = None
 ) -> Report:
     """With `seen`, nothing is stored if the book has changed since in a way that bears on the decision."""
-    with library.writing() as connection:
+    with catalogue.writing() as connection:
         curation = Curation(connection, find_book(connection, book_name), curator)
         book, before = curation.book, Seen.now(connection, curation.book)
         changes = seen.changes_since(connection, book.id) if seen else []
@@ -42,7 +42,7 @@ def decide(
         if seen and (conflicts := _conflicts(made, seen, before, changes)):
             raise StaleForm(f"Nothing was saved: the book has changed since you opened it. {'. '.join(conflicts)}.")
         if not made and since and all(entry.made_by == curator and not entry.undone_at for entry in since):
-            made = _described(connection, since)  # The form came twice, and only this answer will be seen.
+            made = _with_page_names(connection, since)  # The form came twice, and only this answer will be seen.
             return Report(made, book.label, standing_of(connection, book.id), changed=False)
         return Report(made, book.label, standing_of(connection, book.id), changed=bool(made))
 
@@ -59,13 +59,13 @@ def _conflicts(made: list[Decision], seen: Seen, now: Seen, changes: list[str]) 
     return changes or [words for applies, words in bearing if applies]
 
 
-def _described(connection: Connection, entries: list[Decision]) -> list[Decision]:
+def _with_page_names(connection: Connection, entries: list[Decision]) -> list[Decision]:
     return [found for entry in entries if (found := get_decision(connection, entry.id))]
 
 
-def undo(library: Library, numbers: Sequence[int], curator: str) -> Report:
+def undo(catalogue: Catalogue, numbers: Sequence[int], curator: str) -> Report:
     """The book becomes what it would be had these decisions on it never been made."""
-    with library.writing() as connection:
+    with catalogue.writing() as connection:
         undone: list[Decision] = []
         for number in dict.fromkeys(numbers):
             decision = get_decision(connection, number)

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping
 
 from sqlalchemy import Connection
 
-from manuscripts.scans import same_scans
-from manuscripts.selection.decisions import Action, Decision
+from manuscripts.domain.decisions import Action, Decision
+from manuscripts.domain.pages import Doubt, Page, Recheck
+from manuscripts.imaging.scan_signatures import same_scans
 from manuscripts.store.books import get_book
 from manuscripts.store.pages import departed_pages, pages_of
 from manuscripts.store.readings.signatures import signatures_of
 from manuscripts.store.readings.withheld import save_withheld
-from manuscripts.store.records import Doubt, Page, Recheck
 from manuscripts.store.staff.decisions import standing_decisions
 
 # A page, why it is in doubt, and the listing in which the doubt arose.

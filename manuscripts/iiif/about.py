@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from manuscripts.descriptions import About, PageDescription
+from manuscripts.domain.provenance.descriptions import About, PageDescription
 from manuscripts.iiif.terms import read_terms
 from manuscripts.iiif.values import (
     Node,

@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from cropping.boxes import WHOLE
-from manuscripts.descriptions import PageDescription, PageImage, Size
+from manuscripts.domain.provenance.descriptions import PageDescription, PageImage, Size
+from manuscripts.domain.provenance.rights import Terms
 from manuscripts.iiif.coordinates import region_box
 from manuscripts.iiif.image_info import read_service
 from manuscripts.iiif.terms import read_terms
@@ -23,7 +24,6 @@ from manuscripts.iiif.values import (
     type_of,
     words,
 )
-from manuscripts.rights import Terms
 
 IMAGE_SUFFIX = re.compile(r"\.(jpe?g|png|tiff?|jp2|webp|gif)$", re.IGNORECASE)
 

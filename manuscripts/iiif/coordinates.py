@@ -3,7 +3,7 @@
 import re
 
 from cropping.boxes import WHOLE, Box
-from manuscripts.descriptions import PageImage, Size
+from manuscripts.domain.provenance.descriptions import PageImage, Size
 
 Xywh = tuple[int, int, int, int]
 

@@ -2,9 +2,9 @@
 
 import json
 
-from manuscripts import limits
-from manuscripts.descriptions import BookDescription, CollectionDescription, Member
-from manuscripts.errors import Cause, ReadError
+from manuscripts.domain import limits
+from manuscripts.domain.errors import Cause, ReadError
+from manuscripts.domain.provenance.descriptions import BookDescription, CollectionDescription, Member
 from manuscripts.iiif.about import read_about, texts_in_every_language
 from manuscripts.iiif.canvases import read_canvas
 from manuscripts.iiif.image_info import ImageInfo, read_info

@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass, field
 
-from manuscripts.descriptions import Service, Size, SizeLimits
-from manuscripts.errors import Cause, ReadError
+from manuscripts.domain.errors import Cause, ReadError
+from manuscripts.domain.provenance.descriptions import Service, Size, SizeLimits
+from manuscripts.domain.provenance.rights import Terms
 from manuscripts.iiif.terms import read_terms
 from manuscripts.iiif.values import (
     Node,
@@ -18,7 +19,6 @@ from manuscripts.iiif.values import (
     type_of,
     words,
 )
-from manuscripts.rights import Terms
 
 
 @dataclass(frozen=True)

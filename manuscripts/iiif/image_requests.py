@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from cropping.boxes import WHOLE, Box
-from manuscripts.descriptions import Service, Size, SizeLimits
+from manuscripts.domain.provenance.descriptions import Service, Size, SizeLimits
 from manuscripts.iiif.coordinates import Xywh, xywh
 from manuscripts.iiif.image_info import ImageInfo
 

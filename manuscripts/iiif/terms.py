@@ -1,7 +1,7 @@
 """What a manifest, a canvas, an image or an info.json says of its rights and credit."""
 
+from manuscripts.domain.provenance.rights import Terms, is_only_a_rights_link, rights_in
 from manuscripts.iiif.values import Node, as_lines, best_text, id_of, listed
-from manuscripts.rights import Terms, is_only_a_rights_link, rights_in
 
 PROPERTIES = frozenset({"rights", "license", "requiredStatement", "attribution"})
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import urljoin
 
-from manuscripts.descriptions import Size
-from manuscripts.text import is_markup, storable
+from manuscripts.domain.provenance.descriptions import Size
+from manuscripts.domain.text import is_markup, storable
 
 Node = dict[str, Any]
 

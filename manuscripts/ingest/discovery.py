@@ -8,13 +8,14 @@ from functools import partial
 from pathlib import Path
 from typing import Protocol
 
-from manuscripts import limits
-from manuscripts.descriptions import BookDescription
-from manuscripts.errors import Cause, ReadError, contained
-from manuscripts.ingest.lanes import Lanes, Urgency
-from manuscripts.ingest.page_fetcher import LOCAL, lane_of
+from manuscripts.domain import limits
+from manuscripts.domain.errors import Cause, ReadError, contained
+from manuscripts.domain.provenance.descriptions import BookDescription
+from manuscripts.domain.provenance.references import Reference
+from manuscripts.ingest.host_queues import HostQueues, Urgency
+from manuscripts.ingest.page_fetcher import LOCAL, queue_name
+from manuscripts.sources.naming import named_by_operator
 from manuscripts.sources.reader import SourceReader
-from manuscripts.sources.references import Reference, named_by_operator
 
 # Paging by nesting goes thousands deep. Below this depth a collection counts as part of its parent.
 COLLECTION_DEPTH = 8
@@ -23,7 +24,7 @@ Location = str | Path
 
 
 class Findings(Protocol):
-    """Called from the lanes' threads."""
+    """Called from the queues' threads."""
 
     def found_book(self, reference: Reference, book: BookDescription) -> None: ...
 
@@ -35,8 +36,8 @@ class Findings(Protocol):
 
 
 class Discovery:
-    def __init__(self, reader: SourceReader, lanes: Lanes, findings: Findings) -> None:
-        self.reader, self.lanes, self.findings = reader, lanes, findings
+    def __init__(self, reader: SourceReader, queues: HostQueues, findings: Findings) -> None:
+        self.reader, self.queues, self.findings = reader, queues, findings
         self.references: dict[Location, Reference] = {}
         self.members: dict[Location, list[Location]] = {}
         self.within: defaultdict[Location, set[int]] = defaultdict(set)
@@ -69,8 +70,8 @@ class Discovery:
             self.references[location] = reference
             count = len(self.references)
         if count <= limits.DOCUMENTS_PER_RUN:
-            lane = LOCAL if isinstance(location, Path) else lane_of(location)
-            self.lanes.submit(lane, Urgency.SOURCE, partial(self._read, reference, top_level))
+            queue_key = LOCAL if isinstance(location, Path) else queue_name(location)
+            self.queues.submit(queue_key, Urgency.SOURCE, partial(self._read, reference, top_level))
         elif count == limits.DOCUMENTS_PER_RUN + 1:
             message = f"one run reads at most {limits.DOCUMENTS_PER_RUN:,} sources; ingest smaller collections"
             self.findings.failed(reference.source, ReadError(Cause.TOO_LARGE, message), None)

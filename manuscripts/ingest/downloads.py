@@ -8,20 +8,22 @@ from itertools import count
 from typing import NamedTuple
 
 from cropping.boxes import WHOLE
-from manuscripts.errors import Cancelled, ReadError, contained
-from manuscripts.images import WORKING_QUALITY, WORKING_SIDE, to_jpeg
+from manuscripts.domain.books import Book
+from manuscripts.domain.errors import Cancelled, ReadError, contained
+from manuscripts.domain.limits import WORKING_QUALITY, WORKING_SIDE
+from manuscripts.domain.pages import Recheck
+from manuscripts.imaging.encoding import to_jpeg
 from manuscripts.ingest.checks.access import check_access
 from manuscripts.ingest.checks.rechecks import recheck
-from manuscripts.ingest.lanes import Lanes, Urgency
-from manuscripts.ingest.page_fetcher import LOCAL, PageFetcher, lane_of
+from manuscripts.ingest.host_queues import HostQueues, Urgency
+from manuscripts.ingest.page_fetcher import LOCAL, PageFetcher, queue_name
 from manuscripts.network.client import HostStopped
 from manuscripts.store import pages
-from manuscripts.store.database.library import Library
+from manuscripts.store.database.catalogue import Catalogue
 from manuscripts.store.page_results import save_failure, save_working_image
 from manuscripts.store.pages import UnfinishedPage
 from manuscripts.store.readings.rechecks import note_late_arrival, skip_routine_recheck
 from manuscripts.store.readings.services import save_info
-from manuscripts.store.records import Book, Recheck
 
 # Downloads wait when analysis is this far behind, so that covers appear as the run goes.
 MOST_AHEAD = 64
@@ -38,19 +40,19 @@ class Arrival(NamedTuple):
 class Downloads:
     """A page is committed as soon as it is fetched, so a crash loses only the requests in flight."""
 
-    def __init__(self, library: Library, fetcher: PageFetcher, lanes: Lanes) -> None:
-        self.library, self.fetcher, self.lanes = library, fetcher, lanes
+    def __init__(self, catalogue: Catalogue, fetcher: PageFetcher, queues: HostQueues) -> None:
+        self.catalogue, self.fetcher, self.queues = catalogue, fetcher, queues
         self.arrivals: queue.Queue[Arrival] = queue.Queue(MOST_AHEAD)
         self.book_numbers = count()
 
-    def start(self, book: Book, unfinished: list[UnfinishedPage], access_lane: str | None) -> None:
-        """There is an arrival for each page, and one more. With `access_lane`, an info.json is read before any page."""
+    def start(self, book: Book, unfinished: list[UnfinishedPage], access_queue: str | None) -> None:
+        """Each page gives an arrival, and the book one more. With `access_queue`, an info.json is read first."""
         place = Urgency.PAGE, next(self.book_numbers)
         if refusals := sum(page.refusals for page in unfinished):
             # Last, and taking turns: closed books must not keep their host's other books waiting for ever.
             place = Urgency.FAILED_BEFORE, refusals
-        task = partial(self._begin, book, unfinished, place, bool(access_lane))
-        self.lanes.submit(access_lane or LOCAL, place[0], task, place[1])
+        task = partial(self._begin, book, unfinished, place, bool(access_queue))
+        self.queues.submit(access_queue or LOCAL, place[0], task, place[1])
 
     def take(self, most: int) -> list[Arrival]:
         """What has arrived, after a short wait if nothing has."""
@@ -63,19 +65,19 @@ class Downloads:
 
     def _begin(self, book: Book, unfinished: list[UnfinishedPage], place: Place, with_access: bool) -> None:
         if with_access:
-            check_access(self.library, self.fetcher, book)
-        by_lane: defaultdict[str, deque[UnfinishedPage]] = defaultdict(deque)
+            check_access(self.catalogue, self.fetcher, book)
+        by_queue: defaultdict[str, deque[UnfinishedPage]] = defaultdict(deque)
         for page in unfinished:
-            by_lane[lane_of(page.address) if page.needs_host else LOCAL].append(page)
-        for lane, waiting in by_lane.items():
-            for _ in range(self.lanes.width(lane)):
-                self._queue(book, waiting, lane, place)
+            by_queue[queue_name(page.address) if page.needs_host else LOCAL].append(page)
+        for queue_key, waiting in by_queue.items():
+            for _ in range(self.queues.width(queue_key)):
+                self._queue(book, waiting, queue_key, place)
         self._announce(Arrival(book.id))
 
-    def _queue(self, book: Book, waiting: deque[UnfinishedPage], lane: str, place: Place) -> None:
-        self.lanes.submit(lane, place[0], partial(self._next_page, book, waiting, lane, place), place[1])
+    def _queue(self, book: Book, waiting: deque[UnfinishedPage], queue_key: str, place: Place) -> None:
+        self.queues.submit(queue_key, place[0], partial(self._next_page, book, waiting, queue_key, place), place[1])
 
-    def _next_page(self, book: Book, waiting: deque[UnfinishedPage], lane: str, place: Place) -> None:
+    def _next_page(self, book: Book, waiting: deque[UnfinishedPage], queue_key: str, place: Place) -> None:
         try:
             page = waiting.popleft()
         except IndexError:
@@ -87,26 +89,26 @@ class Downloads:
             arrival = Arrival(book.id, page.id if page.needs_analysis else None)
         except ReadError as error:
             arrival = Arrival(book.id, failure=(page.id, error))
-            with self.library.writing() as connection:
+            with self.catalogue.writing() as connection:
                 save_failure(connection, page.id, error, asked=not isinstance(error, HostStopped))
             # Bad pages come in runs. Going on elsewhere keeps one run from passing for a host that shuts us out.
             waiting.rotate(-round(len(waiting) * 0.38))
         self._announce(arrival)
-        self._queue(book, waiting, lane, place)
+        self._queue(book, waiting, queue_key, place)
 
     def _fetch(self, book: Book, page_id: int) -> None:
-        with self.library.reading() as connection:
+        with self.catalogue.reading() as connection:
             page, stored = pages.get_page(connection, page_id), pages.working_image(connection, page_id)
         if page is None or page.image is None:
             return
         if page.info_due:
             info = self.fetcher.info(page.image, book.trusted_hosts)
-            with self.library.writing() as connection:
+            with self.catalogue.writing() as connection:
                 save_info(connection, book.id, page_id, info)
         if not stored:
             image, full_size, info = self.fetcher.fetch(book.id, page.image, WHOLE, WORKING_SIDE, book.trusted_hosts)
             jpeg = to_jpeg(image, WORKING_QUALITY)
-            with self.library.writing() as connection:
+            with self.catalogue.writing() as connection:
                 save_working_image(connection, page_id, jpeg, image.size, full_size)
                 if page.is_remote:
                     note_late_arrival(connection, book.id, page)
@@ -114,15 +116,15 @@ class Downloads:
                     save_info(connection, book.id, page_id, info)
         elif page.recheck in (Recheck.WANTED, Recheck.ROUTINE):
             try:
-                recheck(self.library, self.fetcher, book, page_id, page.image, stored)
+                recheck(self.catalogue, self.fetcher, book, page_id, page.image, stored)
             except ReadError:
                 if page.recheck == Recheck.WANTED:
                     raise
-                with self.library.writing() as connection:  # A holder may well refuse the page that we hide.
+                with self.catalogue.writing() as connection:  # A holder may well refuse the page that we hide.
                     skip_routine_recheck(connection, page_id)
 
     def _announce(self, arrival: Arrival) -> None:
-        while not self.lanes.closed:
+        while not self.queues.closed:
             with suppress(queue.Full):
                 return self.arrivals.put(arrival, timeout=0.2)
         raise Cancelled

@@ -6,18 +6,18 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from manuscripts.descriptions import BookDescription, LocalFile, PageImage
-from manuscripts.errors import ReadError
-from manuscripts.images import WORKING_SIDE
+from manuscripts.domain.errors import ReadError
+from manuscripts.domain.limits import WORKING_SIDE
+from manuscripts.domain.provenance.descriptions import BookDescription, LocalFile, PageImage
+from manuscripts.domain.provenance.references import Reference
+from manuscripts.domain.selection import SelectionOptions
 from manuscripts.ingest.discovery import Discovery
-from manuscripts.ingest.page_fetcher import LOCAL, lane_of, lanes_for
+from manuscripts.ingest.page_fetcher import LOCAL, queue_name, queues_for
 from manuscripts.network.client import Client
-from manuscripts.selection.options import SelectionOptions
 from manuscripts.sources.reader import SourceReader
-from manuscripts.sources.references import Reference
-from manuscripts.store.database.library import Library
-from manuscripts.store.intake import stored_id
+from manuscripts.store.database.catalogue import Catalogue
 from manuscripts.store.pages import known_files, stored_identities
+from manuscripts.store.readings.book_saving import stored_id
 from manuscripts.store.readings.page_lists import page_identities
 
 # Where these come from is in docs/ingest.md.
@@ -44,8 +44,8 @@ def requests_for(image: PageImage) -> int:
 
 
 class Forecast:
-    def __init__(self, client: Client, library: Library | None) -> None:
-        self.client, self.library = client, library
+    def __init__(self, client: Client, catalogue: Catalogue | None) -> None:
+        self.client, self.catalogue = client, catalogue
         self.hosts: defaultdict[str, HostForecast] = defaultdict(HostForecast)
         self.books = self.failures = 0
         self.lock = threading.Lock()
@@ -57,28 +57,28 @@ class Forecast:
         return max([analysis, *(host.seconds for host in self.hosts.values())])
 
     def make(self, sources: Iterable[str], named_hosts: frozenset[str]) -> None:
-        lanes = lanes_for(self.client)
+        queues = queues_for(self.client)
         try:
-            Discovery(SourceReader(self.client, self._known_files), lanes, self).start(sources, named_hosts)
-            while lanes.busy():
+            Discovery(SourceReader(self.client, self._known_files), queues, self).start(sources, named_hosts)
+            while queues.busy():
                 time.sleep(0.02)
         finally:
-            lanes.close()
+            queues.close()
         for name, host in self.hosts.items():
-            limits = self.client.manners.limits(name)
+            limits = self.client.policy.limits(name)
             pace = 0 if name == LOCAL else max(limits.interval, REPLY_SECONDS / limits.connections)
             host.seconds = max(host.requests * pace, host.new_pages * ANALYSIS_SECONDS)
 
     def _known_files(self, source: str) -> dict[str, list[LocalFile]]:
-        if self.library is None:
+        if self.catalogue is None:
             return {}
-        with self.library.reading() as connection:
+        with self.catalogue.reading() as connection:
             return known_files(connection, source)
 
     def _already_fetched(self, reference: Reference, book: BookDescription) -> set[tuple[str, int]]:
-        if self.library is None:
+        if self.catalogue is None:
             return set()
-        with self.library.reading() as connection:
+        with self.catalogue.reading() as connection:
             return stored_identities(connection, stored_id(connection, reference, book) or "")
 
     def found_book(self, reference: Reference, book: BookDescription) -> None:
@@ -86,7 +86,7 @@ class Forecast:
         by_host = defaultdict(list)
         for page, identity in zip(book.pages, page_identities(book.pages), strict=True):
             if image := page.main_image:
-                by_host[lane_of(image.address)].append((image, identity in fetched))
+                by_host[queue_name(image.address)].append((image, identity in fetched))
         with self.lock:
             self.books += 1
             for name, images in by_host.items():

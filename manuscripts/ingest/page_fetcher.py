@@ -7,16 +7,17 @@ from PIL import Image, ImageOps
 
 from cropping.boxes import WHOLE, Box
 from manuscripts.analysis.shared_model import CORES
-from manuscripts.descriptions import LocalFile, PageImage, Size
-from manuscripts.errors import Cause, ReadError
+from manuscripts.domain.errors import Cause, ReadError
+from manuscripts.domain.provenance.descriptions import LocalFile, PageImage, Size
 from manuscripts.iiif.coordinates import in_full_image
 from manuscripts.iiif.image_info import ImageInfo
-from manuscripts.images import cut, decode_with_size, side_showing
-from manuscripts.ingest.lanes import Lanes
+from manuscripts.imaging.cutting import cut, side_showing
+from manuscripts.imaging.decoding import decode_with_size
+from manuscripts.ingest.host_queues import HostQueues
 from manuscripts.network.addresses import host_of
+from manuscripts.network.circuit_breaker import CircuitBreaker
 from manuscripts.network.client import Client, HostStopped
 from manuscripts.network.image_service import Fetched, ImageServices
-from manuscripts.network.patience import Patience
 from manuscripts.sources.folders import stamp_of
 
 LOCAL = "local files"
@@ -24,23 +25,25 @@ LOCAL_THREADS = min(max(2, CORES // 2), 4)
 SERVICE_FAULTS = {Cause.NOT_FOUND, Cause.REJECTED, Cause.NOT_IIIF}
 
 
-def lane_of(address: str | None) -> str:
-    """The host that an address belongs to. Files, and addresses that will fail unasked, share one lane."""
+def queue_name(address: str | None) -> str:
+    """The host that an address belongs to. Files, and addresses that will fail unasked, share one queue."""
     try:
         return host_of(address) if address else LOCAL
     except ReadError:
         return LOCAL
 
 
-def lanes_for(client: Client) -> Lanes:
-    return Lanes(lambda lane: LOCAL_THREADS if lane == LOCAL else client.manners.limits(lane).connections)
+def queues_for(client: Client) -> HostQueues:
+    return HostQueues(
+        lambda queue_key: LOCAL_THREADS if queue_key == LOCAL else client.policy.limits(queue_key).connections
+    )
 
 
 class PageFetcher:
     def __init__(self, client: Client) -> None:
         self.client = client
         self.services = ImageServices(client)
-        self.patience = Patience(client)
+        self.circuit_breaker = CircuitBreaker(client)
 
     def fetch(self, book_id: str, page: PageImage, box: Box, side: int, trusted: Collection[str]) -> Fetched:
         """`box` of the page as it is shown, at most `side` pixels long."""
@@ -48,7 +51,7 @@ class PageFetcher:
             fetched = self._from_file(page.file, box, side)
         else:
             host = host_of(page.address or "")
-            fetched = self.patience.attempt(host, book_id, lambda: self._from_web(page, box, side, trusted))
+            fetched = self.circuit_breaker.attempt(host, book_id, lambda: self._from_web(page, box, side, trusted))
         fetched.image.thumbnail((side, side), Image.Resampling.LANCZOS)
         image = ImageOps.mirror(fetched.image) if page.mirrored else fetched.image
         return fetched._replace(image=image.rotate(-page.rotation, expand=True))
@@ -86,10 +89,10 @@ class PageFetcher:
             return self.services.part(page.service, lambda size: in_full_image(box, page, size), side, trusted)
         except ReadError as error:
             # That URL is often the full size, which some hosts punish.
-            limited = self.client.manners.limits(lane_of(page.url)).max_side
+            limited = self.client.policy.limits(queue_name(page.url)).max_side
             if isinstance(error, HostStopped) or error.cause not in SERVICE_FAULTS or page.region or limited:
                 raise
-            if lane_of(page.url) == LOCAL:
+            if queue_name(page.url) == LOCAL:
                 raise
             try:
                 return Fetched(self._from_url(page, box, side, trusted).image, None)

@@ -1,4 +1,4 @@
-"""Taking stored books through fetch, analyse and select. Lanes download while the model's threads analyse."""
+"""Taking stored books through fetch, analyse and select. HostQueues download while the model's threads analyse."""
 
 import threading
 from collections import Counter
@@ -6,23 +6,23 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field
 from functools import partial
 
+from manuscripts.analysis.interface import PageModel
 from manuscripts.analysis.model_files import ANALYSIS_REVISION
-from manuscripts.analysis.shared_model import SharedModel
 from manuscripts.curation.notices import why_hidden
 from manuscripts.curation.refresh import refresh
-from manuscripts.errors import Cancelled, Cause, ReadError
+from manuscripts.domain.books import Access
+from manuscripts.domain.errors import Cancelled, Cause, ReadError
+from manuscripts.domain.tally import Tally, Watch
 from manuscripts.ingest.analysing import analyse_pages
 from manuscripts.ingest.crops import CropFetches
 from manuscripts.ingest.downloads import Arrival, Downloads
-from manuscripts.ingest.page_fetcher import PageFetcher, lane_of, lanes_for
-from manuscripts.ingest.tally import Tally, Watch
+from manuscripts.ingest.page_fetcher import PageFetcher, queue_name, queues_for
 from manuscripts.store import pages
 from manuscripts.store.books import get_book, progress_of
-from manuscripts.store.database.library import Library
+from manuscripts.store.database.catalogue import Catalogue
 from manuscripts.store.display_crops import missing_crops
 from manuscripts.store.failures import list_failures
 from manuscripts.store.readings.withheld import withheld_pages
-from manuscripts.store.records import Access
 
 FIRST_SELECTION = 16  # pages
 MOST_REVISITS = 5  # A server may never show the same image twice.
@@ -44,14 +44,14 @@ class OpenBook:
 
 class Pipeline:
     def __init__(
-        self, library: Library, fetcher: PageFetcher, model: SharedModel, replace_others: bool = False
+        self, catalogue: Catalogue, fetcher: PageFetcher, model: PageModel, replace_others: bool = False
     ) -> None:
         """Another model's analyses stay, unless `replace_others` is set or they are of an outdated kind."""
-        self.library, self.client, self.model = library, fetcher.client, model
+        self.catalogue, self.client, self.model = catalogue, fetcher.client, model
         self.current = model.version if replace_others else f"{ANALYSIS_REVISION}-"
-        self.lanes, self.tally = lanes_for(self.client), Tally()
-        self.downloads = Downloads(library, fetcher, self.lanes)
-        self.crops = CropFetches(library, fetcher, self.lanes)
+        self.queues, self.tally = queues_for(self.client), Tally()
+        self.downloads = Downloads(catalogue, fetcher, self.queues)
+        self.crops = CropFetches(catalogue, fetcher, self.queues)
         self.books: dict[str, OpenBook] = {}
         self.lock = threading.Lock()
 
@@ -63,7 +63,7 @@ class Pipeline:
                 self._start_round(book_id, state, first=True)
 
     def _start_round(self, book_id: str, state: OpenBook, first: bool) -> bool:
-        with self.library.reading() as connection:
+        with self.catalogue.reading() as connection:
             book, image = get_book(connection, book_id), pages.first_image(connection, book_id)
             unfinished = pages.unfinished_pages(connection, book_id, self.current)
         if not state.fetch:
@@ -80,7 +80,7 @@ class Pipeline:
         to_score = state.counted["to_score"] + sum(page.needs_analysis for page in unfinished)
         self._count_book(state, books=1, to_score=to_score)
         with_access = first and state.fetch and book.access != Access.CHECKED
-        self.downloads.start(book, unfinished, lane_of(image.address if image else None) if with_access else None)
+        self.downloads.start(book, unfinished, queue_name(image.address if image else None) if with_access else None)
         return True
 
     def _count_book(self, state: OpenBook, **counts: int) -> None:
@@ -92,18 +92,18 @@ class Pipeline:
         try:
             self.drain(watch)
             # Crops that `rank` or a curator has asked for since the last run.
-            with self.library.reading() as connection:
+            with self.catalogue.reading() as connection:
                 queued = missing_crops(connection, untried_only=True)
             self.crops.submit(queued)
             self.drain(watch)
         finally:
-            self.lanes.close()
+            self.queues.close()
         return self.tally
 
     def drain(self, watch: Watch) -> None:
         steps: dict[Future[None], list[Arrival]] = {}
         try:
-            while self.lanes.busy() or not self.downloads.arrivals.empty() or steps or self.crops.books_to_revisit:
+            while self.queues.busy() or not self.downloads.arrivals.empty() or steps or self.crops.books_to_revisit:
                 while self.crops.books_to_revisit:
                     self._revisit(self.crops.books_to_revisit.pop())
                 self._step(steps)
@@ -122,7 +122,7 @@ class Pipeline:
         room = len(steps) <= self.model.threads
         arrivals = self.downloads.take(self.model.pages_per_step) if room else []
         if page_ids := [arrival.to_analyse for arrival in arrivals if arrival.to_analyse]:
-            steps[self.model.submit(partial(analyse_pages, self.library, self.tally, page_ids))] = arrivals
+            steps[self.model.submit(partial(analyse_pages, self.catalogue, self.tally, page_ids))] = arrivals
             arrivals = []
         for step in wait(steps, 0 if room else 0.05, FIRST_COMPLETED).done:
             step.result()
@@ -144,11 +144,11 @@ class Pipeline:
         elif state.arrived > state.next_selection:
             # A long book gets a cover early; doubling the gap keeps the work linear.
             state.next_selection *= 2
-            with self.library.writing() as connection:
+            with self.catalogue.writing() as connection:
                 refresh(connection, arrival.book_id)
 
     def _finish(self, book_id: str, state: OpenBook) -> None:
-        with self.library.writing() as connection:
+        with self.catalogue.writing() as connection:
             refresh(connection, book_id)
             if not (book := get_book(connection, book_id)):
                 return

@@ -7,23 +7,23 @@ from typing import Any
 from huey import PostgresHuey, RedisHuey, SqliteHuey
 from huey.serializer import JSONSerializer
 
-from manuscripts.errors import FrontispieceError
-from manuscripts.store.database.library import Library
+from manuscripts.domain.errors import FrontispieceError
+from manuscripts.store.database.catalogue import Catalogue
 from manuscripts.store.database.postgresql import connection_string
 
 QUEUE_FILE = "queue.sqlite"
 
 
-def _huey(library: Library, url: str | None) -> Any:
+def _huey(catalogue: Catalogue, url: str | None) -> Any:
     # huey's default is pickle, by which whoever can write to the queue could run code in a worker.
-    name, options = f"frontispiece{library.id}", {"results": False, "serializer": JSONSerializer()}
+    name, options = f"frontispiece{catalogue.id}", {"results": False, "serializer": JSONSerializer()}
     if url is None:
-        return SqliteHuey(name, filename=str(library.folder / QUEUE_FILE), timeout=60, **options)
+        return SqliteHuey(name, filename=str(catalogue.folder / QUEUE_FILE), timeout=60, **options)
     if url.startswith(("redis://", "rediss://", "unix://")):
         return RedisHuey(name, url=url, **options)
     if url.startswith("postgres"):
         # Two processes that make huey's tables at once would collide.
-        with library.writing():
+        with catalogue.writing():
             return PostgresHuey(name, dsn=connection_string(url), **options)
     raise ValueError("its URL must start with redis://, rediss://, unix:// or postgresql://")
 
@@ -31,9 +31,11 @@ def _huey(library: Library, url: str | None) -> Any:
 class Queue:
     """At `url`, or else beside the catalogue: on its PostgreSQL server, or in a SQLite file of its own."""
 
-    def __init__(self, library: Library, url: str | None = None, take_jobs: Callable[[], None] = lambda: None) -> None:
+    def __init__(
+        self, catalogue: Catalogue, url: str | None = None, take_jobs: Callable[[], None] = lambda: None
+    ) -> None:
         try:
-            self.huey = _huey(library, url or library.url)
+            self.huey = _huey(catalogue, url or catalogue.url)
             self.huey.pending_count()
         except Exception as error:  # Each kind of storage raises its own driver's errors.
             raise FrontispieceError(f"The queue cannot be used: {str(error).partition(chr(10))[0]}") from error

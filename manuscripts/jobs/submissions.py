@@ -6,24 +6,24 @@ from dataclasses import dataclass, replace
 from functools import cache
 from hashlib import sha256
 
-from manuscripts import limits
-from manuscripts.credentials import Redaction, keys_in, masked
-from manuscripts.descriptions import BookDescription, CollectionDescription
-from manuscripts.errors import FrontispieceError, ReadError
+from manuscripts.domain import limits
+from manuscripts.domain.errors import FrontispieceError, ReadError, found
+from manuscripts.domain.provenance.credentials import Redaction, keys_in, masked
+from manuscripts.domain.provenance.descriptions import BookDescription, CollectionDescription
+from manuscripts.domain.provenance.references import Reference, is_url
+from manuscripts.domain.text import without_markup
 from manuscripts.iiif.documents import parse_json, read_document
 from manuscripts.iiif.values import id_of
-from manuscripts.ingest.intake import store_book
-from manuscripts.jobs.handing_out import add_book_job, add_fault, add_reading_job, title_for
+from manuscripts.ingest.recorder import store_book
+from manuscripts.jobs.dispatch import add_book_job, add_fault, add_reading_job, title_for
 from manuscripts.jobs.queue import Queue
 from manuscripts.network.addresses import hostname_of, public_addresses
 from manuscripts.sources.reader import listed_sources
-from manuscripts.sources.references import Reference, is_url
 from manuscripts.sources.url_lists import read_url_list
+from manuscripts.store.books import get_book
 from manuscripts.store.collections import save_collection
-from manuscripts.store.database.library import Library
-from manuscripts.store.records import Book
-from manuscripts.store.staff.ingests import add_ingest
-from manuscripts.text import without_markup
+from manuscripts.store.database.catalogue import Catalogue
+from manuscripts.store.staff.ingests import add_ingest, retry_ingest
 
 MOST_URLS = 1000
 
@@ -32,7 +32,7 @@ MOST_URLS = 1000
 class Submissions:
     """Each method returns the number of the new ingest. Nothing is stored when one raises."""
 
-    library: Library
+    catalogue: Catalogue
     queue: Queue
     allowed_hosts: frozenset[str]
     hold: bool
@@ -59,7 +59,7 @@ class Submissions:
             hint = ["Files and folders on the server are ingested on the command line."]
             raise FrontispieceError("\n".join(faults + hint * any(not is_url(entry.url) for entry in entries)))
         sources = {member.source: replace(member, trusted=frozenset()) for member in listed.members}
-        with self.library.writing() as connection:
+        with self.catalogue.writing() as connection:
             ingest_id = add_ingest(connection, title_for(list(sources)), librarian, self.hold)
             for source in sources.values():
                 add_reading_job(connection, ingest_id, source)
@@ -90,7 +90,7 @@ class Submissions:
         if not urls:
             raise FrontispieceError("The file lists no page images and no manifests.")
         self._check_host(hostname_of(urls[0]))
-        with self.library.writing() as connection:
+        with self.catalogue.writing() as connection:
             ingest_id = add_ingest(connection, f"Upload: {without_markup(title)[:200]}", librarian, self.hold)
             if isinstance(document, BookDescription):
                 add_book_job(connection, ingest_id, store_book(connection, source, document, self.hold))
@@ -100,9 +100,15 @@ class Submissions:
                     add_reading_job(connection, ingest_id, replace(source.leading_to(url), collections=within))
         return self._started(ingest_id)
 
-    def add_stored_book(self, book: Book, librarian: str) -> int:
+    def add_stored_book(self, book_id: str, librarian: str) -> int:
         """For its pages that failed or are still pending."""
-        with self.library.writing() as connection:
+        with self.catalogue.writing() as connection:
+            book = found(get_book(connection, book_id))
             ingest_id = add_ingest(connection, f"Retry: {without_markup(book.label)[:200]}", librarian, self.hold)
             add_book_job(connection, ingest_id, book.id)
+        return self._started(ingest_id)
+
+    def retry(self, ingest_id: int) -> int:
+        with self.catalogue.writing() as connection:
+            retry_ingest(connection, ingest_id)
         return self._started(ingest_id)

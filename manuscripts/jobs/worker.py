@@ -11,22 +11,22 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 
-from manuscripts.analysis.shared_model import SharedModel
-from manuscripts.credentials import masked
+from manuscripts.analysis.interface import PageModel
 from manuscripts.curation.refresh import refresh
-from manuscripts.errors import Cancelled, FrontispieceError, StoreError
+from manuscripts.domain.errors import Cancelled, FrontispieceError, StoreError
+from manuscripts.domain.provenance.credentials import masked
+from manuscripts.domain.provenance.references import Reference
+from manuscripts.domain.tally import Tally, Watch
+from manuscripts.domain.text import counted
 from manuscripts.ingest.crops import keep_crops_sharp
 from manuscripts.ingest.page_fetcher import PageFetcher
 from manuscripts.ingest.pipeline import Pipeline
-from manuscripts.ingest.tally import Tally, Watch
-from manuscripts.jobs.handing_out import FILES, files_here, hand_out
+from manuscripts.jobs.dispatch import FILES, dispatch, files_here
 from manuscripts.jobs.queue import Queue
 from manuscripts.network.client import Client
-from manuscripts.sources.references import Reference
-from manuscripts.store.database.library import Library
+from manuscripts.store.database.catalogue import Catalogue
 from manuscripts.store.staff import jobs
 from manuscripts.store.staff.jobs import Job, State
-from manuscripts.text import counted
 from saliency.errors import ModelError
 
 JOBS_AT_ONCE = 6  # each for another host, so that a slow one holds up only itself
@@ -37,9 +37,9 @@ log = logging.getLogger(__name__)
 
 
 class Worker:
-    def __init__(self, library: Library, queue_url: str | None, model: SharedModel, new_client: Callable[[], Client]):
-        self.library, self.model, self.new_client = library, model, new_client
-        self.queue = Queue(library, queue_url, self._take_jobs)
+    def __init__(self, catalogue: Catalogue, queue_url: str | None, model: PageModel, new_client: Callable[[], Client]):
+        self.catalogue, self.model, self.new_client = catalogue, model, new_client
+        self.queue = Queue(catalogue, queue_url, self._take_jobs)
         self.busy_hosts: set[str] = set()
         # The books of one ingest share what is known of their hosts: one that has shut us out is not asked again.
         self.fetchers: dict[tuple[int, int], PageFetcher] = {}
@@ -48,11 +48,11 @@ class Worker:
     def start(self) -> None:
         """Its threads run until the process ends."""
         self.queue.huey.create_consumer(workers=JOBS_AT_ONCE, periodic=False, max_delay=1).start()
-        threading.Thread(target=keep_crops_sharp, args=(self.library, self.new_client), daemon=True).start()
+        threading.Thread(target=keep_crops_sharp, args=(self.catalogue, self.new_client), daemon=True).start()
         threading.Thread(target=self._look_for_jobs, daemon=True).start()
 
     def _hosts_to_try(self) -> list[str]:
-        with self.library.reading() as connection:
+        with self.catalogue.reading() as connection:
             hosts = jobs.unfinished_hosts(connection)
         with self.lock:
             while self.fetchers and not (hosts or self.busy_hosts):
@@ -86,16 +86,16 @@ class Worker:
 
     def _take_job(self, host: str) -> bool:
         with self._sole_thread_for(host) as free:
-            with self.library.reading() as connection:
+            with self.catalogue.reading() as connection:
                 candidates = jobs.next_jobs(connection, host) if free else []
             for job in candidates:
-                with self.library.locks.attempt(f"job {job.book_id or job.id}") as ours:
+                with self.catalogue.locks.attempt(f"job {job.book_id or job.id}") as ours:
                     if ours and self._run(job):
                         return True
         return False
 
     def _run(self, job: Job) -> bool:
-        with self.library.writing() as connection:
+        with self.catalogue.writing() as connection:
             if not jobs.start_job(connection, job.id):
                 return False
         self.queue.wake_a_worker()
@@ -107,7 +107,7 @@ class Worker:
             failure = tally.failure_summary() if job.book_id else None
             note = None if tally.books or tally.failed_sources else "The collection lists no books."
         except Cancelled:
-            with self.library.writing() as connection:  # so that what is finished can be shown
+            with self.catalogue.writing() as connection:  # so that what is finished can be shown
                 refresh(connection, job.book_id or "")
             return True
         except StoreError:
@@ -117,7 +117,7 @@ class Worker:
         except Exception as error:
             log.exception("Job %s failed", job.id)
             failure = f"An unexpected error, {type(error).__name__}. The worker's log has the details."
-        with self.library.writing() as connection:
+        with self.catalogue.writing() as connection:
             jobs.finish_job(connection, job.id, failure, note)
         return True
 
@@ -128,8 +128,8 @@ class Worker:
         watch = self._watch(job, fetcher.client)
         if job.book_id is None:
             source = Reference.from_json(job.url or "", job.reference or {})
-            return hand_out(
-                self.library,
+            return dispatch(
+                self.catalogue,
                 self.queue,
                 fetcher.client,
                 job.ingest_id,
@@ -138,8 +138,8 @@ class Worker:
                 watch,
                 source.source,
             )
-        pipeline = Pipeline(self.library, fetcher, self.model)
-        with closing(pipeline.lanes):
+        pipeline = Pipeline(self.catalogue, fetcher, self.model)
+        with closing(pipeline.queues):
             pipeline.add_book(job.book_id)
             pipeline.drain(watch)
         fetcher.client.notify(f"Book {job.book_id}: {counted(pipeline.tally.scored, 'page')} scored.")
@@ -153,16 +153,16 @@ class Worker:
             nonlocal looked
             if time.monotonic() - looked > CHECK_CANCELLING_SECONDS:
                 looked = time.monotonic()
-                with self.library.reading() as connection:
+                with self.catalogue.reading() as connection:
                     current = jobs.get_job(connection, job.id)
                 if current is None or current.state != State.RUNNING:
                     raise Cancelled
-                pauses = dict(client.gate.paused_until)
+                pauses = dict(client.rate_limiter.paused_until)
                 # A collection's members may lie on any host.
                 moment = pauses.get(job.host, 0) if job.book_id else max(pauses.values(), default=0)
                 until = datetime.fromtimestamp(round(moment), UTC).replace(tzinfo=None)
                 if moment > time.time() and until != current.paused_until:
-                    with self.library.writing() as connection:
+                    with self.catalogue.writing() as connection:
                         jobs.pause_job(connection, job.id, until)
 
         return watch

@@ -2,11 +2,12 @@
 
 import ipaddress
 import socket
+from collections.abc import Iterable
 from urllib.parse import quote, urlsplit
 
 from urllib3.util import parse_url
 
-from manuscripts.errors import Cause, ReadError
+from manuscripts.domain.errors import Cause, ReadError
 
 NAT64 = ipaddress.ip_network("64:ff9b::/96")
 LONGEST_HOSTNAME = 254
@@ -60,3 +61,9 @@ def public_addresses(hostname: str) -> list[str]:
     if public := [address for address in addresses if is_public(address)]:
         return public
     raise PrivateAddress(hostname)
+
+
+def hostnames(names: Iterable[str]) -> frozenset[str]:
+    """People give a host bare, with a port, or as a URL."""
+    bracketed = (f"[{name}]" if name.count(":") > 1 and not {"[", "/"} & set(name) else name for name in names)
+    return frozenset(hostname_of(name if "://" in name else f"http://{name}") for name in bracketed)

@@ -6,17 +6,17 @@ from urllib.parse import quote, urljoin
 
 from PIL import Image
 
-from manuscripts import limits
-from manuscripts.descriptions import Size
-from manuscripts.errors import Cause, ReadError
+from manuscripts.domain import limits
+from manuscripts.domain.errors import Cause, ReadError
+from manuscripts.domain.locks import Locks
+from manuscripts.domain.provenance.descriptions import Size
 from manuscripts.iiif.documents import parse_json
 from manuscripts.iiif.values import Node
-from manuscripts.images import decode_with_size
-from manuscripts.locks import Locks
+from manuscripts.imaging.decoding import decode_with_size
 from manuscripts.network import replies
 from manuscripts.network.addresses import PrivateAddress, host_of, hostname_of
-from manuscripts.network.gate import Gate
-from manuscripts.network.manners import Manners
+from manuscripts.network.policy import RequestPolicy
+from manuscripts.network.rate_limiter import RateLimiter
 from manuscripts.network.replies import StatusError
 from manuscripts.network.transport import Reply, Transport
 
@@ -34,14 +34,16 @@ class HostStopped(ReadError):
 class Client:
     """Safe to share between threads. `trusted` names the hosts that may have a private address."""
 
-    def __init__(self, manners: Manners, locks: Locks, notify: Callable[[str], None] = lambda message: None) -> None:
-        self.manners, self.notify = manners, notify
-        self.gate = Gate(locks, notify)
-        self.transport = Transport(manners.user_agent, manners.request_seconds)
+    def __init__(
+        self, policy: RequestPolicy, locks: Locks, notify: Callable[[str], None] = lambda message: None
+    ) -> None:
+        self.policy, self.notify = policy, notify
+        self.rate_limiter = RateLimiter(locks, notify)
+        self.transport = Transport(policy.user_agent, policy.request_seconds)
         self.stopped: dict[str, tuple[Cause, str]] = {}
 
     def close(self) -> None:
-        self.gate.cancelled.set()
+        self.rate_limiter.cancelled.set()
         self.transport.close()
 
     def stop_asking(self, host: str, cause: Cause, reason: str) -> HostStopped:
@@ -88,15 +90,15 @@ class Client:
         attempt = 0
         while True:
             attempt += 1
-            backoff = self.manners.backoff * 2 ** (attempt - 1)
+            backoff = self.policy.backoff * 2 ** (attempt - 1)
             try:
                 return read(self._follow(url, accept, most_bytes, trusted, backoff, maybe_page))
             except ReadError as error:
                 # A web page in place of a manifest is mostly a wrong link: say so soon.
-                attempts = min(3, self.manners.attempts) if error.cause == Cause.NOT_IIIF else self.manners.attempts
+                attempts = min(3, self.policy.attempts) if error.cause == Cause.NOT_IIIF else self.policy.attempts
                 if isinstance(error, HostStopped) or error.cause not in PASSING or attempt >= attempts:
                     raise
-            self.gate.sleep(backoff)
+            self.rate_limiter.sleep(backoff)
 
     def _follow(
         self, url: str, accept: str, most_bytes: int, trusted: Collection[str], backoff: float, maybe_page: bool
@@ -121,13 +123,13 @@ class Client:
         host, hostname = host_of(url), hostname_of(url)
         self._check_welcome(host)
         try:
-            with self.gate.turn(host, self.manners.limits(host)):
+            with self.rate_limiter.turn(host, self.policy.limits(host)):
                 self._check_welcome(host)
-                reply = self.transport.get(url, accept, most_bytes, hostname in {*trusted, *self.manners.allowed_hosts})
+                reply = self.transport.get(url, accept, most_bytes, hostname in {*trusted, *self.policy.allowed_hosts})
                 self._heed(host, reply, backoff, maybe_page)
                 return reply
         except PrivateAddress:
-            raise PrivateAddress(hostname, self.manners.has_allow_host_option) from None
+            raise PrivateAddress(hostname, self.policy.has_allow_host_option) from None
         except ReadError as error:
             if error.cause == Cause.HOST_REFUSED:
                 raise self.stop_asking(host, error.cause, str(error)) from error
@@ -145,4 +147,4 @@ class Client:
         asked = replies.retry_after(reply) if reply.status >= 400 else None
         if asked or reply.status in replies.SLOW_DOWN:
             # A server that counts requests forgets them more slowly than a busy one recovers.
-            self.gate.pause(host, asked or backoff * (1 if reply.status == 503 else 4))
+            self.rate_limiter.pause(host, asked or backoff * (1 if reply.status == 503 else 4))

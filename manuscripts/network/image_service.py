@@ -9,12 +9,12 @@ from typing import NamedTuple
 from PIL import Image
 
 from cropping.boxes import WHOLE, Box
-from manuscripts.credentials import without_user
-from manuscripts.descriptions import Service, Size
-from manuscripts.errors import Cause, ReadError
+from manuscripts.domain.errors import Cause, ReadError
+from manuscripts.domain.provenance.credentials import without_user
+from manuscripts.domain.provenance.descriptions import Service, Size
 from manuscripts.iiif.image_info import ImageInfo, read_info
 from manuscripts.iiif.image_requests import ImageRequest, below, plan_requests, plan_tiles
-from manuscripts.images import cut, side_showing
+from manuscripts.imaging.cutting import cut, side_showing
 from manuscripts.network.addresses import host_of
 from manuscripts.network.client import Client
 from manuscripts.network.replies import StatusError
@@ -150,7 +150,7 @@ class ImageServices:
         return self.habits[host_of(service.id), service.version, service.level]
 
     def _plan(self, service: Service, info: ImageInfo, box: Box, side: int) -> list[ImageRequest]:
-        requests = plan_requests(info, box, side, self.client.manners.limits(host_of(service.id)).max_side)
+        requests = plan_requests(info, box, side, self.client.policy.limits(host_of(service.id)).max_side)
         style = self._habit(service).style
         if style is None:
             return requests

@@ -4,7 +4,7 @@ import re
 import time
 from email.utils import mktime_tz, parsedate_tz
 
-from manuscripts.errors import Cause, ReadError
+from manuscripts.domain.errors import Cause, ReadError
 from manuscripts.network.transport import Reply
 
 REDIRECTS = {301, 302, 303, 307, 308}

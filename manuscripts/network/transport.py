@@ -14,7 +14,7 @@ from urllib3 import HTTPConnectionPool, HTTPSConnectionPool, ProxyManager
 from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.exceptions import HTTPError
 
-from manuscripts.errors import Cause, ReadError
+from manuscripts.domain.errors import Cause, ReadError
 from manuscripts.network.addresses import hostname_of, public_addresses, request_target
 
 CONNECT_SECONDS = 15

@@ -5,15 +5,17 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from manuscripts.publish.addresses import Addresses
-from manuscripts.publish.links import holders_manifest, image_region_url, public_about, public_canvas_target, timestamp
-from manuscripts.rights import Terms
+from manuscripts.domain.books import Book
+from manuscripts.domain.clock import timestamp
+from manuscripts.domain.pictures import PageCrop
+from manuscripts.domain.provenance.rights import Terms
+from manuscripts.domain.text import without_markup
+from manuscripts.publish.links import holders_manifest, image_region_url, public_about, public_canvas_target
+from manuscripts.publish.public_urls import PublicUrls
 from manuscripts.store.collections import shelf_collections
 from manuscripts.store.pages import pages_of
-from manuscripts.store.records import Book, PageCrop
 from manuscripts.store.selections import chosen_pages
 from manuscripts.store.staff.decisions import decisions_on
-from manuscripts.text import without_markup
 
 Record = dict[str, Any]
 
@@ -22,7 +24,7 @@ def terms_record(terms: Terms) -> Record:
     return {"credit": terms.credit, "rights": terms.rights, "licence": terms.licence}
 
 
-def picture_record(picture: PageCrop, book: Book, addresses: Addresses) -> Record:
+def picture_record(picture: PageCrop, book: Book, urls: PublicUrls) -> Record:
     return {
         "book_id": picture.book_id,
         "page_id": picture.page_id,
@@ -31,12 +33,12 @@ def picture_record(picture: PageCrop, book: Book, addresses: Addresses) -> Recor
         "crop": picture.box,
         "alt_text": picture.alt_text,
         **terms_record(book.terms_of(picture)),
-        "url": addresses.page(picture.book_id, picture.page_id),
-        "image_url": addresses.crop(picture.book_id, picture.page_id),
+        "url": urls.page(picture.book_id, picture.page_id),
+        "image_url": urls.crop(picture.book_id, picture.page_id),
     }
 
 
-def book_summary(book: Book, chosen: Sequence[PageCrop], addresses: Addresses) -> Record:
+def book_summary(book: Book, chosen: Sequence[PageCrop], urls: PublicUrls) -> Record:
     return {
         "id": book.id,
         "label": without_markup(book.label),
@@ -46,15 +48,15 @@ def book_summary(book: Book, chosen: Sequence[PageCrop], addresses: Addresses) -
         "picture_count": book.picture_count,
         **terms_record(book.about.terms),
         "changed_at": timestamp(book.changed_at),
-        "url": addresses.book(book.id),
-        "thumbnail_url": addresses.thumbnail(book.id) if chosen else None,
-        "manifest_url": addresses.manifest(book.id) if chosen else None,
+        "url": urls.book(book.id),
+        "thumbnail_url": urls.thumbnail(book.id) if chosen else None,
+        "manifest_url": urls.manifest(book.id) if chosen else None,
         "holders_manifest_url": holders_manifest(book),
-        "representative": [picture_record(page, book, addresses) for page in chosen],
+        "representative": [picture_record(page, book, urls) for page in chosen],
     }
 
 
-def book_details(connection: Connection, book: Book, addresses: Addresses) -> Record:
+def book_details(connection: Connection, book: Book, urls: PublicUrls) -> Record:
     decided, about, pages = decisions_on(connection, book.id), public_about(book), []
     for page in pages_of(connection, book.id):
         box = page.analysis and decided.shown_box(page.id, page.analysis.crop)
@@ -69,10 +71,10 @@ def book_details(connection: Connection, book: Book, addresses: Addresses) -> Re
                     "crop_on_canvas": box and public_canvas_target(book, page, box),
                     "crop_url": box and image_region_url(page, box),
                     **terms_record(book.terms_of(page)),
-                    "url": addresses.page(book.id, page.id),
+                    "url": urls.page(book.id, page.id),
                 }
             )
-    return book_summary(book, chosen_pages(connection, [book.id])[book.id], addresses) | {
+    return book_summary(book, chosen_pages(connection, [book.id])[book.id], urls) | {
         "summary": about.summary and without_markup(about.summary),
         "metadata": [{name: without_markup(text) for name, text in entry.items()} for entry in about.metadata],
         "viewing_direction": book.about.viewing_direction,

@@ -7,22 +7,17 @@ from datetime import datetime
 
 from sqlalchemy import Connection
 
-from manuscripts.publish.addresses import Addresses
+from manuscripts.domain.books import Book, BookFilter
+from manuscripts.domain.clock import timestamp
+from manuscripts.domain.text import without_markup
 from manuscripts.publish.api import terms_record
-from manuscripts.publish.links import (
-    cover_file,
-    image_region_url,
-    public_canvas_target,
-    public_source,
-    timestamp,
-)
+from manuscripts.publish.links import cover_file, image_region_url, public_canvas_target, public_source
+from manuscripts.publish.public_urls import PublicUrls
 from manuscripts.store.books import each_book, progress_of
 from manuscripts.store.display_crops import box_text
 from manuscripts.store.pages import get_page
-from manuscripts.store.records import Book
 from manuscripts.store.selections import chosen_pages
-from manuscripts.store.shelf.listing import BookFilter, book_ids
-from manuscripts.text import without_markup
+from manuscripts.store.shelf.listing import book_ids
 
 COLUMNS = (
     "id",
@@ -64,7 +59,7 @@ def _row(connection: Connection, book: Book, base_url: str | None) -> dict[str, 
     pages = [(page, crop.box) for crop in chosen if (page := get_page(connection, crop.page_id))]
     terms = book.terms_of(chosen[0]) if chosen else book.about.terms
     # The row has one credit and one statement of rights, so it lists no image that has others.
-    urls = [image_region_url(page, box) for page, box in pages if book.terms_of(page) == terms]
+    region_urls = [image_region_url(page, box) for page, box in pages if book.terms_of(page) == terms]
     row: dict[str, object] = {
         "id": book.id,
         "record_id": book.record_id,
@@ -75,7 +70,7 @@ def _row(connection: Connection, book: Book, base_url: str | None) -> dict[str, 
         "scored_pages": progress.scored,
         "representative_pages": " ".join(str(page.index + 1) for page in chosen),
         **terms_record(terms),
-        "representative_urls": " ".join(filter(None, urls)),
+        "representative_urls": " ".join(filter(None, region_urls)),
         "changed_at": timestamp(book.changed_at),
     }
     if pages and (cover := pages[0][0]).analysis:
@@ -88,7 +83,7 @@ def _row(connection: Connection, book: Book, base_url: str | None) -> dict[str, 
             "cover_url": image_region_url(cover, chosen[0].box),
             "cover_alt_text": chosen[0].alt_text,
             "cover_file": cover_file(book.id),
-            "thumbnail_url": base_url and Addresses(base_url).thumbnail(book.id),
+            "thumbnail_url": base_url and PublicUrls(base_url).thumbnail(book.id),
         }
     return row
 

@@ -2,7 +2,7 @@
 
 from xml.sax.saxutils import escape
 
-from manuscripts.rights import Terms, rights_name
+from manuscripts.domain.provenance.rights import Terms, rights_name
 
 HEADER = b"http://ns.adobe.com/xap/1.0/\0"
 PACKET = (

@@ -7,7 +7,7 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
-from manuscripts.errors import FrontispieceError
+from manuscripts.domain.errors import FrontispieceError
 
 OUR_NAMES = re.compile(r"(\w+/)*\w+\.(jpg|json)")
 

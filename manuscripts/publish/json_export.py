@@ -8,18 +8,20 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from manuscripts.credentials import masked
+from manuscripts.domain.books import Book, BookFilter
+from manuscripts.domain.clock import timestamp
+from manuscripts.domain.decisions import Decisions
+from manuscripts.domain.pages import Page
+from manuscripts.domain.provenance.credentials import masked
 from manuscripts.publish.api import terms_record
-from manuscripts.publish.links import canvas_target, image_region_url, timestamp
-from manuscripts.selection.decisions import Decisions
+from manuscripts.publish.links import canvas_target, image_region_url
 from manuscripts.selection.likeness import typicalities
 from manuscripts.selection.scoring import METHODS
 from manuscripts.store.books import each_book, progress_of, sources_of
 from manuscripts.store.collections import list_collections
 from manuscripts.store.pages import departed_pages, pages_of
-from manuscripts.store.records import Book, Page
 from manuscripts.store.selections import chosen_pages
-from manuscripts.store.shelf.listing import BookFilter, book_ids
+from manuscripts.store.shelf.listing import book_ids
 from manuscripts.store.staff.decisions import decisions_on
 
 

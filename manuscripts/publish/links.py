@@ -2,17 +2,17 @@
 
 import re
 from dataclasses import replace
-from datetime import UTC, datetime
 from urllib.parse import unquote
 
 from cropping.boxes import Box
-from manuscripts.credentials import without_user
-from manuscripts.descriptions import About, PageImage
+from manuscripts.domain.books import Book
+from manuscripts.domain.limits import DISPLAY_SIDE
+from manuscripts.domain.pages import Page
+from manuscripts.domain.provenance.credentials import without_user
+from manuscripts.domain.provenance.descriptions import About, PageImage
 from manuscripts.iiif.coordinates import in_full_image, on_canvas, xywh
 from manuscripts.iiif.image_requests import below, region_url
 from manuscripts.iiif.values import web_link
-from manuscripts.images import DISPLAY_SIDE
-from manuscripts.store.records import Book, Page
 
 
 def public_url(address: str | None) -> str | None:
@@ -85,15 +85,3 @@ def zoom_service(image: PageImage | None) -> tuple[str, str] | None:
 
 def cover_file(book_id: str) -> str:
     return f"{book_id}.jpg"
-
-
-def timestamp(moment: datetime) -> str:
-    return f"{moment.isoformat(timespec='seconds')}Z"
-
-
-def parse_moment(text: str) -> datetime:
-    """As the catalogue keeps it. Without a zone, it is this machine's local time."""
-    try:
-        return datetime.fromisoformat(text.strip()).astimezone(UTC).replace(tzinfo=None)
-    except (ValueError, OverflowError) as error:
-        raise ValueError(f"{text!r} is not a date such as 2027-01-31 or 2027-01-31T08:00:00Z") from error

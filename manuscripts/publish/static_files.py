@@ -6,23 +6,23 @@ from functools import partial
 
 from sqlalchemy import Connection
 
-from manuscripts.images import DISPLAY_SIDE
-from manuscripts.publish.addresses import Addresses
+from manuscripts.domain.books import Book, BookFilter
+from manuscripts.domain.limits import DISPLAY_SIDE
+from manuscripts.domain.provenance.rights import Terms
 from manuscripts.publish.embedded_terms import with_terms
 from manuscripts.publish.export_folder import ExportFolder
 from manuscripts.publish.iiif.canvases import holders_image
 from manuscripts.publish.iiif.collections import collection
 from manuscripts.publish.iiif.manifests import manifest
 from manuscripts.publish.links import cover_file
+from manuscripts.publish.public_urls import PublicUrls
 from manuscripts.publish.thumbnails import page_image, thumbnail
-from manuscripts.rights import Terms
 from manuscripts.store.books import each_book
 from manuscripts.store.collections import shelf_collections
 from manuscripts.store.pages import pages_of
-from manuscripts.store.records import Book
 from manuscripts.store.selections import chosen_pages
 from manuscripts.store.shelf.leaves import leaves_of
-from manuscripts.store.shelf.listing import BookFilter, book_ids
+from manuscripts.store.shelf.listing import book_ids
 
 ON_SHELF = BookFilter(state="on shelf")
 
@@ -60,7 +60,7 @@ def export_covers(
 
 
 def export_iiif(connection: Connection, out: ExportFolder, base_url: str, title: str) -> None:
-    addresses, paths = Addresses(base_url), Addresses()
+    urls, paths = PublicUrls(base_url), PublicUrls()
     for book in each_book(connection, book_ids(connection, ON_SHELF)):
         _put_cover(connection, out, paths.thumbnail(book.id), book)
         stored = {leaf.id for leaf in leaves_of(connection, book.id) if leaf.width}
@@ -68,7 +68,7 @@ def export_iiif(connection: Connection, out: ExportFolder, base_url: str, title:
             if page.id in stored and page.image and not holders_image(page):
                 make = partial(page_image, connection, page.id)
                 _put_image(out, paths.page_image(book.id, page.id), page.image.key, make, book.terms_of(page))
-        _put_document(out, paths.manifest(book.id), manifest(connection, book, addresses))
+        _put_document(out, paths.manifest(book.id), manifest(connection, book, urls))
     for collection_id, name in [*shelf_collections(connection).items(), (None, title)]:
-        _put_document(out, paths.collection(collection_id), collection(connection, collection_id, name, addresses))
+        _put_document(out, paths.collection(collection_id), collection(connection, collection_id, name, urls))
     out.finish()

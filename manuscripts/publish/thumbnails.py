@@ -5,10 +5,13 @@ from sqlalchemy import Connection
 
 from cropping.aspect import fit_aspect
 from cropping.boxes import WHOLE, Box
-from manuscripts.images import DISPLAY_SIDE, WORKING_SIDE, cut, decode, to_jpeg
+from manuscripts.domain.limits import DISPLAY_SIDE, WORKING_SIDE
+from manuscripts.domain.pictures import PageCrop
+from manuscripts.imaging.cutting import cut
+from manuscripts.imaging.decoding import decode
+from manuscripts.imaging.encoding import to_jpeg
 from manuscripts.store.display_crops import display_crop
 from manuscripts.store.pages import saliency_map, working_image
-from manuscripts.store.records import PageCrop
 
 
 def shaped(page: Image.Image, crop: Box, aspect: float, side: int, sharp: Image.Image | None = None) -> Image.Image:

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from manuscripts.analysis.results import Analysis
-from manuscripts.kinds import JUNK, SHOWY, Kind
+from manuscripts.domain.analysis import JUNK, SHOWY, Analysis, Kind
+from manuscripts.domain.selection import SelectionOptions
 from manuscripts.selection.likeness import book_scores, sameness, vectors_of
-from manuscripts.selection.options import SelectionOptions
 
 # A page that scores less than this share of the cover would only dilute the book.
 WORTH_SHOWING = 0.12

@@ -1,18 +1,15 @@
 """Comparing pages by their embeddings."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from manuscripts.analysis.results import LIGHT_LENGTH, Analysis
-from manuscripts.kinds import Kind
+from manuscripts.domain.analysis import LIGHT_LENGTH, Analysis, Kind
 from manuscripts.selection.scoring import METHODS
 
 FEWEST_FOR_A_TYPE = 4
 LIGHT_CROWDING = 5  # the light network sets near neighbours this many times as close as the trunk does
-# The signs of an embedding: an eighth of a byte for each number, and enough to shortlist its neighbours.
-SKETCH = np.dtype([("page_id", "<i8"), ("signs", "<u8", 6)])
 
 
 def vectors_of(embeddings: Sequence[bytes]) -> NDArray[np.float32]:
@@ -27,26 +24,6 @@ def sameness(vectors: NDArray[np.float32], other: NDArray[np.float32]) -> NDArra
     """Cosines on one scale for both networks, for telling whether two scans show one page."""
     light = np.linalg.norm(vectors, axis=-1) * np.linalg.norm(other) < (1 + LIGHT_LENGTH) / 2
     return np.asarray(1 - (1 - cosines(vectors, other)) * np.where(light, LIGHT_CROWDING, 1), np.float32)
-
-
-def _signs(embeddings: Sequence[bytes]) -> NDArray[np.uint64]:
-    bits = np.take(vectors_of(embeddings) > 0, range(8 * SKETCH["signs"].itemsize), axis=1, mode="wrap")
-    return np.packbits(bits, axis=1).view("<u8")
-
-
-def sketches_of(pictures: Mapping[int, Analysis]) -> bytes:
-    sketches = np.zeros(len(pictures), SKETCH)
-    if pictures:
-        sketches["page_id"], sketches["signs"] = list(pictures), _signs([one.embedding for one in pictures.values()])
-    return sketches.tobytes()
-
-
-def nearest_sketches(embedding: bytes, sketches: Iterable[bytes], count: int) -> list[int]:
-    """Page ids, in no order."""
-    every = np.frombuffer(b"".join(sketches), SKETCH)
-    distances = np.bitwise_count(every["signs"] ^ _signs([embedding])).sum(1, dtype=np.int16)
-    nearest = every["page_id"][np.argpartition(distances, count)[:count]] if len(every) > count else every["page_id"]
-    return [int(page_id) for page_id in nearest]
 
 
 def typicalities(book: Sequence[Analysis]) -> list[float]:

@@ -1,45 +1,17 @@
 """All that follows for a book from its analyses, options and decisions. A pure function, like the choice itself."""
 
-import hashlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
 
 from cropping.boxes import Box
-from manuscripts.analysis.results import Analysis
-from manuscripts.kinds import JUNK, Kind
-from manuscripts.rights import Terms, is_open
+from manuscripts.domain.analysis import JUNK, Analysis, Kind
+from manuscripts.domain.decisions import Decisions
+from manuscripts.domain.pages import Progress
+from manuscripts.domain.provenance.rights import Terms, is_open
+from manuscripts.domain.selection import MOST_CHOSEN, Outcome, SelectionOptions, WallPicture
+from manuscripts.selection.binary_embeddings import binary_embeddings_of
 from manuscripts.selection.choose import Candidate, choose_pages
-from manuscripts.selection.decisions import Decisions
-from manuscripts.selection.likeness import book_scores, sketches_of
-from manuscripts.selection.options import MOST_CHOSEN, SelectionOptions
+from manuscripts.selection.likeness import book_scores
 from manuscripts.selection.scoring import balanced
-from manuscripts.store.records import Progress
-
-
-class WallPicture(NamedTuple):
-    page_id: int
-    box: Box
-    place: float
-    open_rights: bool
-
-
-@dataclass(frozen=True)
-class Outcome:
-    chosen: list[tuple[int, Box]]
-    pictures: list[WallPicture]
-    sketches: bytes
-    cover_kind: Kind | None
-    certainty: float
-    progress: Progress
-    open_rights: bool  # of every page that is shown
-    reviewed: bool  # the cover is the one that a curator fixed
-    hides_pages: bool
-
-    @cached_property
-    def digest(self) -> str:
-        return hashlib.sha256(repr(self).encode()).hexdigest()[:16]
 
 
 def outcome_of(
@@ -74,7 +46,7 @@ def outcome_of(
             WallPicture(page_id, box(page_id), place, opens.get(page_id, book_is_open))
             for page_id, place in _places(pictures, chosen).items()
         ],
-        sketches_of(pictures),
+        binary_embeddings_of(pictures),
         allowed[chosen[0]].analysis.kind if chosen else None,
         round(_certainty(allowed[chosen[0]], list(allowed.values()), scores), 4) if chosen else 0,
         progress,

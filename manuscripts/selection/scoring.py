@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from manuscripts.analysis.results import Parts
+from manuscripts.domain.analysis import Parts
 
 
 def balanced(parts: Parts, typicality: float) -> float:

@@ -7,12 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from natsort import natsorted, ns
-from PIL import Image, ImageSequence
+from PIL import ImageSequence
 
-from manuscripts import limits
-from manuscripts.descriptions import BookDescription, LocalFile, PageDescription, PageImage
-from manuscripts.errors import Cause, ReadError
-from manuscripts.text import storable
+from manuscripts.domain import limits
+from manuscripts.domain.errors import Cause, ReadError
+from manuscripts.domain.provenance.descriptions import BookDescription, LocalFile, PageDescription, PageImage
+from manuscripts.domain.text import storable
+from manuscripts.imaging.decoding import open_image
 
 SUFFIXES = {".jpg", ".jpeg", ".jpe", ".png", ".tif", ".tiff", ".jp2", ".j2k", ".jpx", ".jpf", ".webp", ".gif"}
 UNSUPPORTED_SUFFIXES = {".bmp", ".heic", ".avif", ".jxl", ".dng", ".cr2", ".cr3", ".nef", ".psd", ".pdf", ".djvu"}
@@ -72,7 +73,7 @@ def _page_frames(path: Path) -> Iterator[int]:
     if path.suffix.lower() not in (".tif", ".tiff"):
         return
     # Decoding the page will say what is wrong with it.
-    with suppress(Exception), Image.open(path, formats=["TIFF"]) as image:
+    with suppress(Exception), open_image(path) as image:
         first_area = image.width * image.height
         for number, frame in enumerate(ImageSequence.Iterator(image)):
             if frame.width * frame.height > first_area / 3:

@@ -5,18 +5,19 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from manuscripts import limits
-from manuscripts.credentials import Redaction
-from manuscripts.descriptions import BookDescription, CollectionDescription, LocalFile
-from manuscripts.errors import Cause, ReadError
+from manuscripts.domain import limits
+from manuscripts.domain.errors import Cause, ReadError
+from manuscripts.domain.provenance.credentials import Redaction
+from manuscripts.domain.provenance.descriptions import BookDescription, CollectionDescription, LocalFile
+from manuscripts.domain.provenance.references import Reference, is_url
+from manuscripts.domain.text import counted, storable
 from manuscripts.iiif.documents import Document, parse_json, read_document
 from manuscripts.network.addresses import host_of
+from manuscripts.network.circuit_breaker import CircuitBreaker
 from manuscripts.network.client import Client
-from manuscripts.network.patience import Patience
 from manuscripts.sources import folders
-from manuscripts.sources.references import Reference, is_url, named_by_operator
+from manuscripts.sources.naming import named_by_operator
 from manuscripts.sources.url_lists import ListEntry, read_url_list
-from manuscripts.text import counted, storable
 
 KnownFiles = Callable[[str], Mapping[str, list[LocalFile]]]
 
@@ -32,13 +33,13 @@ class Contents:
 class SourceReader:
     def __init__(self, client: Client, known_files: KnownFiles = lambda source: {}) -> None:
         self.client, self.known_files = client, known_files
-        self.patience = Patience(client)
+        self.circuit_breaker = CircuitBreaker(client)
 
     def document(self, reference: Reference) -> Document:
         location = reference.location
         if isinstance(location, Path):
             return read_document(parse_json(_file_content(location)))
-        fetched = self.patience.attempt(
+        fetched = self.circuit_breaker.attempt(
             host_of(location), location, lambda: self.client.json(location, reference.trusted, reference.typed)
         )
         return read_document(*fetched)

@@ -5,9 +5,9 @@ import io
 import re
 from dataclasses import dataclass
 
-from manuscripts.errors import Cause, ReadError
-from manuscripts.sources.references import is_url
-from manuscripts.text import storable
+from manuscripts.domain.errors import Cause, ReadError
+from manuscripts.domain.provenance.references import is_url
+from manuscripts.domain.text import storable
 
 DELIMITERS = "\t;,"
 HEADINGS = {

@@ -6,15 +6,16 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, bindparam, func, or_, select
 
-from manuscripts.credentials import without_user
-from manuscripts.descriptions import About
-from manuscripts.errors import FrontispieceError
-from manuscripts.selection.options import SelectionOptions
-from manuscripts.store.database.library import now
+from manuscripts.domain.books import Access, Book
+from manuscripts.domain.clock import now
+from manuscripts.domain.errors import FrontispieceError
+from manuscripts.domain.pages import Progress
+from manuscripts.domain.provenance.credentials import without_user
+from manuscripts.domain.provenance.descriptions import About
+from manuscripts.domain.selection import SelectionOptions
+from manuscripts.domain.text import storable
 from manuscripts.store.database.schema import book_sources, books, descriptions, pages
-from manuscripts.store.records import Access, Book, Progress
 from manuscripts.store.visibility import is_public, page_is_hidden
-from manuscripts.text import storable
 
 # Queries that run for every book or page are built once: building one takes longer than running it.
 BOOKS = select(books, descriptions.c.about, is_public().label("public")).join(descriptions)

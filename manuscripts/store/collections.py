@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from sqlalchemy import Connection, func, select, true
 
-from manuscripts.credentials import masked
-from manuscripts.errors import FrontispieceError
+from manuscripts.domain.books import Collection
+from manuscripts.domain.errors import FrontispieceError
+from manuscripts.domain.provenance.credentials import masked
 from manuscripts.store.books import source_key
-from manuscripts.store.database.library import put
+from manuscripts.store.database.catalogue import put
 from manuscripts.store.database.schema import books, collection_books, collections
-from manuscripts.store.records import Collection
 from manuscripts.store.shelf.listing import STATES
 
 

@@ -5,11 +5,11 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, Connection, Table, and_, exists, select
 
 from cropping.boxes import Box
-from manuscripts.errors import ReadError
+from manuscripts.domain.errors import ReadError
+from manuscripts.domain.text import storable
 from manuscripts.store.books import touch
-from manuscripts.store.database.library import put
+from manuscripts.store.database.catalogue import put
 from manuscripts.store.database.schema import crops, jobs, pages, selections
-from manuscripts.text import storable
 
 
 class MissingCrop(NamedTuple):

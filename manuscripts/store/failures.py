@@ -4,16 +4,17 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, select, union
 
-from manuscripts.credentials import masked
-from manuscripts.errors import ReadError
-from manuscripts.sources.references import Reference
+from manuscripts.domain.books import Access
+from manuscripts.domain.errors import ReadError
+from manuscripts.domain.pages import Recheck, Status
+from manuscripts.domain.provenance.credentials import masked
+from manuscripts.domain.provenance.references import Reference
+from manuscripts.domain.text import page_name, storable
 from manuscripts.store.books import source_key
-from manuscripts.store.database.library import put
+from manuscripts.store.database.catalogue import put
 from manuscripts.store.database.schema import book_sources, books, crops, pages, selections, source_failures
 from manuscripts.store.display_crops import is_current, is_sharp
-from manuscripts.store.records import Access, Recheck, Status
 from manuscripts.store.visibility import is_public
-from manuscripts.text import page_name, storable
 
 
 @dataclass(frozen=True)

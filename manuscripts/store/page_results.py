@@ -6,9 +6,11 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, bindparam, case, exists, select
 
-from manuscripts.analysis.results import Analysis
-from manuscripts.descriptions import Size
-from manuscripts.errors import ReadError
+from manuscripts.domain.analysis import Analysis
+from manuscripts.domain.errors import ReadError
+from manuscripts.domain.pages import Recheck, Status
+from manuscripts.domain.provenance.descriptions import Size
+from manuscripts.domain.text import storable
 from manuscripts.store.database.schema import (
     analyses,
     crops,
@@ -19,8 +21,6 @@ from manuscripts.store.database.schema import (
     signatures,
     working_images,
 )
-from manuscripts.store.records import Recheck, Status
-from manuscripts.text import storable
 
 PAGE_WITHOUT_IMAGE = (
     pages.update()

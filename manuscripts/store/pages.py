@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Connection, and_, bindparam, or_, select
 
 from cropping.boxes import Box
-from manuscripts.analysis.results import Analysis, Parts, Region
-from manuscripts.descriptions import LocalFile, PageImage, Size, SizeLimits
-from manuscripts.kinds import Kind
-from manuscripts.rights import Terms
+from manuscripts.domain.analysis import Analysis, Kind, Parts, Region
+from manuscripts.domain.books import Book
+from manuscripts.domain.errors import FrontispieceError
+from manuscripts.domain.pages import Doubt, Page, Recheck, Status
+from manuscripts.domain.provenance.descriptions import LocalFile, PageImage, Size, SizeLimits
+from manuscripts.domain.provenance.rights import Terms
 from manuscripts.store.books import has_source
 from manuscripts.store.database.schema import analyses, books, maps, pages, working_images
-from manuscripts.store.records import Doubt, Page, Recheck, Status
 from manuscripts.store.visibility import page_is_hidden
 
 IN_SOURCE = pages.c.position.is_not(None)
@@ -57,6 +58,7 @@ def _analysis(version: str, kind: str, crop: list[float], found: list[Any], part
 def _page(row: Any) -> Page:
     return Page(
         row.id,
+        row.book_id,
         row.position,
         row.listing,
         row.label,
@@ -177,3 +179,17 @@ def saliency_map(connection: Connection, page_id: int) -> bytes | None:
 
 def departed_pages(connection: Connection, page_ids: Sequence[int]) -> list[Page]:
     return _where(connection, pages.c.id.in_(page_ids), ~IN_SOURCE)
+
+
+def find_page(connection: Connection, book: Book, name: str) -> Page:
+    """By its number from 1, or else by its name or label."""
+    pages = pages_of(connection, book.id)
+    if name.isdecimal():
+        if not 1 <= float(name) <= len(pages):
+            raise FrontispieceError(f"There is no page {name}: {book.label} has pages 1 to {len(pages)}.")
+        return pages[int(name) - 1]
+    named = [page for number, page in enumerate(pages, 1) if name.lower() == f"page {number}"]
+    named = named or [page for page in pages if name in (page.label, page.name)]
+    if len(named) != 1:
+        raise FrontispieceError(f"{len(named)} pages are labelled {name!r}. Give a number from 1 to {len(pages)}.")
+    return named[0]

@@ -8,10 +8,11 @@ from typing import Any
 from sqlalchemy import Connection, Select, Table, bindparam, select
 
 from cropping.boxes import Box
-from manuscripts.rights import Terms
-from manuscripts.selection.options import SelectionOptions
-from manuscripts.selection.outcome import Outcome
-from manuscripts.store.database.library import now
+from manuscripts.domain.books import Book
+from manuscripts.domain.clock import now
+from manuscripts.domain.pictures import PageCrop
+from manuscripts.domain.provenance.rights import Terms
+from manuscripts.domain.selection import Outcome, SelectionOptions
 from manuscripts.store.database.schema import (
     books,
     crops,
@@ -24,7 +25,6 @@ from manuscripts.store.database.schema import (
 )
 from manuscripts.store.display_crops import box_text, is_sharp, parse_box
 from manuscripts.store.pages import own_terms
-from manuscripts.store.records import Book, PageCrop
 from manuscripts.store.visibility import page_is_hidden
 
 TERMS = pages.c["stated_terms", "served_terms"]

@@ -4,8 +4,8 @@ from functools import cache
 
 from sqlalchemy import ColumnElement, and_, exists, or_, select
 
+from manuscripts.domain.books import Access
 from manuscripts.store.database.schema import books, decisions, pages
-from manuscripts.store.records import Access
 
 
 @cache

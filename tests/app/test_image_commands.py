@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from cropping.boxes import WHOLE, Box
-from manuscripts.images import cut
+from manuscripts.imaging.cutting import cut
 from tests.support.pages import difference, drawn, write_book
 
 PICTURE = drawn("miniature").picture

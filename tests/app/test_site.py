@@ -5,10 +5,10 @@ import pytest
 import requests
 from PIL import Image
 
-from app.web.feeds import api
-from app.web.patrons import shelf as shelf_page
 from cropping.boxes import Box
-from manuscripts.images import cut
+from manuscripts.imaging.cutting import cut
+from manuscripts.library.patrons import feeds
+from manuscripts.library.patrons import shelf as shelf_page
 from manuscripts.store.shelf.listing import CONTENTS
 from tests.support.cli import wait_for
 from tests.support.documents import collection
@@ -147,8 +147,8 @@ def test_the_wall_takes_turns_among_books_and_like_finds_like(shelf, sample, sit
     assert {picture["book_id"] for picture in alike} == illustrated
 
 
-def test_the_site_lives_under_its_base_url_whether_or_not_the_proxy_strips_it(shelf, sample, library):
-    site = Site(library, base_url="https://example.org/our%20covers/")
+def test_the_site_lives_under_its_base_url_whether_or_not_the_proxy_strips_it(shelf, sample, catalogue):
+    site = Site(catalogue, base_url="https://example.org/our%20covers/")
     book_id = sample("herbal")["id"]
     for prefix in ("", "/our%20covers"):
         for url in ("/", f"/books/{book_id}", "/pictures", "/staff/sign-in"):
@@ -160,7 +160,7 @@ def test_the_site_lives_under_its_base_url_whether_or_not_the_proxy_strips_it(sh
 
 
 def test_the_api_pages_through_every_book(shelf, site, monkeypatch):
-    monkeypatch.setattr(api, "BOOKS_PER_PAGE", 4)
+    monkeypatch.setattr(feeds, "BOOKS_PER_PAGE", 4)
     first = site.get("/api/books?sort=illustrated")
     second = site.get(first.json["next"]).json
     assert first.headers["Access-Control-Allow-Origin"] == "*"

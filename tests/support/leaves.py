@@ -1,20 +1,14 @@
-"""Tiny numbered leaves, a source that rearranges them, and a stand-in for the model that knows them by their colour."""
+"""Tiny numbered leaves that are known by their colour, and a source that rearranges them."""
 
 import io
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 import numpy as np
 from PIL import Image, ImageStat
 
-from cropping.boxes import WHOLE, Box
-from manuscripts.analysis.describing import AnalysedPage
-from manuscripts.analysis.results import Analysis, Parts, Region
-from manuscripts.kinds import Kind
 from tests.support import documents
 
 SHADES, STEP, DARKEST = 6, 30, 50
-PICTURE = Box(0.1, 0.1, 0.9, 0.6)
 
 
 @cache
@@ -28,29 +22,6 @@ def leaf(number, photograph=0):
 def number_of(image):
     image = Image.open(io.BytesIO(image)) if isinstance(image, bytes) else image
     return sum(round((mean - DARKEST) / STEP) * SHADES**place for place, mean in enumerate(ImageStat.Stat(image).mean))
-
-
-class StandInModel:
-    """Odd leaves are pictures, the higher the better; even ones are text."""
-
-    threads, pages_per_step = 1, 16
-
-    def __init__(self, choice):
-        self.version, self.pool = choice.version(), ThreadPoolExecutor(1)
-
-    def submit(self, task):
-        return self.pool.submit(task, self)
-
-    def analyse(self, images, from_hosts=()):
-        return [AnalysedPage(self._analysis(number_of(image)), Image.new("L", (4, 4))) for image in images]
-
-    def _analysis(self, number):
-        vector = np.isin(np.arange(384), [number % 383, 383]).astype(float)  # Every two are equally alike.
-        embedding, odd = (vector / np.linalg.norm(vector)).astype("<f2").tobytes(), number % 2
-        parts = Parts(odd * (0.5 + number / 500), 0.4, 0.9, 0.5, 0.5, 0, 0.5, 0, odd, 0, 1 - odd, 0)
-        if odd:
-            return Analysis(self.version, Kind.PICTURE, PICTURE, (Region(PICTURE, 0.9),), parts, embedding)
-        return Analysis(self.version, Kind.TEXT, WHOLE, (), parts, embedding)
 
 
 def publish(server, leaves, path="/book", by_position=False, prefix="", photographs=None, labels=None, **more):

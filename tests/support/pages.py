@@ -1,17 +1,18 @@
 """Drawn pages, kept between tests."""
 
-from functools import cache
-
 from PIL import ImageChops, ImageStat
 
-from manuscripts.drawing.samples import draw_page
+from manuscripts.lab.drawing.samples import draw_page
+
+DRAWN = {}
 
 
-@cache
 def drawn(name):
     """A page such as "miniature" or "text-2": a design, and a number to tell two of it apart."""
     design, _, seed = name.partition("-")
-    return draw_page(design, seed)
+    if name not in DRAWN:
+        DRAWN[name] = draw_page(design, seed)
+    return DRAWN[name]
 
 
 def write_book(folder, names):

@@ -4,10 +4,11 @@ import html
 import io
 import json
 import re
+import weakref
 from html.parser import HTMLParser
 
-from app.settings import load_settings
 from app.web import create_app
+from manuscripts import open_library
 from tests.support.cli import NAME, PASSWORD
 
 
@@ -68,8 +69,10 @@ def crawl(site, *more):
 
 
 class Site:
-    def __init__(self, library, **settings):
-        self.app = create_app(library, load_settings(library.folder, settings))
+    def __init__(self, catalogue, **settings):
+        library = open_library(catalogue.folder, catalogue_url=catalogue.url, **settings)
+        self.app = create_app(library)
+        weakref.finalize(self.app, library.close)
         self.client = self.app.test_client()
         self.get, self.post = self.client.get, self.client.post
 

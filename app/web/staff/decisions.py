@@ -7,17 +7,12 @@ from flask import Blueprint, abort, flash, redirect, render_template, request, u
 from flask.typing import ResponseReturnValue
 from flask_login import current_user
 
-from app.web.current import as_number, current_library, number_argument
-from app.web.paging import Pager
-from manuscripts.curation import transactions
-from manuscripts.curation.curating import Curation
-from manuscripts.curation.seen import Seen
-from manuscripts.curation.transactions import Report
-from manuscripts.errors import FrontispieceError, StoreError
-from manuscripts.store.staff import decisions
-from manuscripts.text import storable, without_markup
+from app.web.current import as_number, current_library, number_argument, page_number
+from manuscripts.domain.errors import FrontispieceError, StoreError
+from manuscripts.domain.text import without_markup
+from manuscripts.library.curator import Curation, Report
+from manuscripts.library.staff.curating import log_screen
 
-ENTRIES_PER_PAGE = 100
 LONGEST_MESSAGE = 900  # It travels in the session's cookie.
 
 blueprint = Blueprint("decisions", __name__)
@@ -54,15 +49,14 @@ def take_action(work: Curation, page_id: int | None) -> None:
 
 
 def submit(book_id: str, work: Callable[[Curation], None]) -> None:
-    seen = Seen.parse(text) if (text := request.form.get("seen")) else None
-    report = transactions.decide(current_library(), book_id, current_user.name, work, seen)
+    report = current_library().curator(current_user.name).decide(book_id, work, request.form.get("seen"))
     numbers = " ".join(str(decision.id) for decision in report.decisions)
     flash(_message(report, "" if numbers else "Nothing needed changing. "), f"undo {numbers}" if numbers else "message")
 
 
 def _message(report: Report, opening: str) -> str:
     title = shorten(without_markup(report.book_label), 60, placeholder="…")
-    done = "".join(f"{decision.description[:160]}. " for decision in report.decisions[-3:])
+    done = "".join(f"{decision.summary[:160]}. " for decision in report.decisions[-3:])
     return f"{opening}{done}{title}: {report.standing}"[:LONGEST_MESSAGE]
 
 
@@ -90,7 +84,7 @@ def decide(book_id: str) -> ResponseReturnValue:
 @blueprint.post("/decisions/<int:number>/undo")
 def undo(number: int) -> ResponseReturnValue:
     def change() -> None:
-        report = transactions.undo(current_library(), [number, *_numbers("with")], current_user.name)
+        report = current_library().curator(current_user.name).undo(number, *_numbers("with"))
         flash(
             _message(report, "Undone. " if report.changed else "Undone, but other decisions leave the book as it was. ")
         )
@@ -101,8 +95,4 @@ def undo(number: int) -> ResponseReturnValue:
 @blueprint.get("/log")
 @blueprint.get("/books/<book_id>/log")
 def log(book_id: str | None = None) -> str:
-    book_id = book_id and storable(book_id)
-    with current_library().reading() as connection:
-        pager = Pager.requested(decisions.count_decisions(connection, book_id), ENTRIES_PER_PAGE)
-        entries = decisions.log(connection, book_id, pager.offset, pager.size)
-    return render_template("staff/log.html", entries=entries, pager=pager)
+    return render_template("staff/log.html", **log_screen(current_library(), book_id, page_number()))

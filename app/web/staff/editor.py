@@ -6,13 +6,9 @@ from flask.typing import ResponseReturnValue
 from app.web.current import current_library
 from app.web.staff.decisions import go_back, submit, take_action
 from cropping.boxes import WHOLE, Box
-from manuscripts.curation.curating import LONGEST_ALT_TEXT, SMALLEST_CROP, Curation
-from manuscripts.curation.seen import Seen
-from manuscripts.errors import FrontispieceError, StoreError
-from manuscripts.store.books import get_book
-from manuscripts.store.pages import page_in_book
-from manuscripts.store.selections import chosen_pages, page_crop
-from manuscripts.store.staff.decisions import decisions_on
+from manuscripts.domain.errors import FrontispieceError, NotFound, StoreError
+from manuscripts.library.curator import Curation
+from manuscripts.library.staff.curating import editor_screen
 
 EDGES = ("left", "top", "right", "bottom")
 
@@ -38,30 +34,14 @@ def _drawn_box(edits: dict[str, str]) -> Box:
 
 @blueprint.get("/books/<book_id>/pages/<int:page_id>")
 def page(book_id: str, page_id: int, problem: str | None = None) -> str:
-    with current_library().reading() as connection:
-        book = get_book(connection, book_id) or abort(404)
-        found = page_in_book(connection, book.id, page_id, public=False)
-        decided, chosen = decisions_on(connection, book.id), chosen_pages(connection, [book.id])[book.id]
-        if found is None:
-            typed = f" Your alt text was: {text}" if (text := _edits().get("alt_text")) else ""
-            abort(404, f"The book has no such page now.{typed}")
-        box = decided.shown_box(page_id, found.analysis.crop) if found.analysis else WHOLE
-        shown = {"picture": page_crop(connection, page_id, box), "seen": Seen.now(connection, book)}
+    try:
+        screen = editor_screen(current_library(), book_id, page_id)
+    except NotFound as error:
+        abort(404, f"{error} Your alt text was: {text}" if (text := _edits().get("alt_text")) else str(error) or None)
+    box = screen["picture"].box if screen["picture"] else WHOLE
     stored = {edge: f"{round(value * 100, 2):g}" for edge, value in zip(EDGES, box, strict=True)}
-    stored["alt_text"] = decided.alt_texts.get(page_id, "")
-    return render_template(
-        "staff/page.html",
-        **shown,
-        book=book,
-        page=found,
-        decided=decided,
-        chosen_ids=[one.page_id for one in chosen],
-        stored=stored,
-        values=stored | _edits(),
-        problem=problem,
-        smallest_crop=SMALLEST_CROP,
-        longest_alt_text=LONGEST_ALT_TEXT,
-    )
+    stored["alt_text"] = screen["decided"].alt_texts.get(page_id, "")
+    return render_template("staff/page.html", **screen, stored=stored, values=stored | _edits(), problem=problem)
 
 
 @blueprint.post("/books/<book_id>/pages/<int:page_id>")
@@ -75,7 +55,7 @@ def save(book_id: str, page_id: int) -> ResponseReturnValue:
         elif "left" in edits:
             curation.redraw(edited, _drawn_box(edits))
         if "alt_text" in edits:
-            curation.describe(edited, edits["alt_text"])
+            curation.set_alt_text(edited, edits["alt_text"])
         if action not in ("save", "reset-crop"):
             take_action(curation, page_id)
 

@@ -2,18 +2,15 @@
 
 import re
 from datetime import datetime, timedelta
-from functools import cache
 
-from flask import Blueprint, abort, current_app, g, redirect, render_template, request, session, url_for
+from flask import Blueprint, abort, g, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 from flask_login import LoginManager, UserMixin, current_user, login_user
-from werkzeug.security import check_password_hash, generate_password_hash
 
 from app.web.current import current_library
 from app.web.staff.unsent_forms import LARGEST_REQUEST, offer_again, packed_form
-from manuscripts.network.addresses import is_public
-from manuscripts.store.database.library import now
-from manuscripts.store.staff import accounts
+from manuscripts.domain.clock import now
+from manuscripts.library.staff import accounts
 
 SESSION_LENGTH = timedelta(hours=12)
 
@@ -33,8 +30,7 @@ def signed_in_at() -> datetime:
 def _load(token: str) -> Librarian | None:
     if now() - signed_in_at() > SESSION_LENGTH:  # The cookie's own age starts again with each message.
         return None
-    with current_library().reading() as connection:
-        account = accounts.account_with_token(connection, token)
+    account = accounts.account_with_token(current_library(), token)
     return Librarian(account) if account else None
 
 
@@ -48,16 +44,9 @@ logins.user_loader(_load)
 logins.unauthorized_handler(_ask_to_sign_in)
 
 
-@cache
-def _decoy_hash() -> str:
-    """Checked for an unknown name, so that the time taken does not tell which names exist."""
-    return generate_password_hash("")
-
-
 @blueprint.get("/sign-in")
 def form(problem: str | None = None, unsent: str = "") -> str:
-    with current_library().reading() as connection:
-        any_account = bool(accounts.list_accounts(connection))
+    any_account = bool(accounts.account_names(current_library()))
     return render_template(
         "staff/sign_in.html", any_account=any_account, problem=problem, unsent=unsent or request.form.get("unsent")
     )
@@ -72,27 +61,15 @@ def keep_form() -> ResponseReturnValue:
     return form("Your session has ended. Sign in again: what you sent is kept.", packed_form())
 
 
-def _may_be_a_proxy(address: str) -> bool:
-    """Without trusted_proxy, all who come through one have its address."""
-    return not current_app.config["TRUSTED_PROXY"] and not is_public(address)
-
-
 @blueprint.post("/sign-in")
 def sign_in() -> ResponseReturnValue:
-    name, address = request.form.get("name", ""), request.remote_addr or ""
-    with current_library().writing() as connection:
-        admitted, account = (
-            accounts.admit_attempt(connection, name, address, _may_be_a_proxy(address)),
-            accounts.get_account(connection, name),
-        )
-    if not admitted:
-        problem = f"Too many tries. Wait {accounts.THROTTLE_MINUTES} minutes, then try again."
-        return form(problem), 429, {"Retry-After": str(60 * accounts.THROTTLE_MINUTES)}
-    correct = check_password_hash(account.password_hash if account else _decoy_hash(), request.form.get("password", ""))
-    if not (account and correct):
+    name, password = request.form.get("name", ""), request.form.get("password", "")
+    try:
+        account = accounts.sign_in(current_library(), name, password, request.remote_addr or "")
+    except accounts.TooManyTries as error:
+        return form(str(error)), 429, {"Retry-After": str(60 * accounts.THROTTLE_MINUTES)}
+    if account is None:
         return form("The name or the password is wrong. An administrator can set a new password."), 401
-    with current_library().writing() as connection:
-        accounts.forget_attempts(connection, account.name, address)
     session.clear()
     session["signed_in_at"] = now().isoformat()
     login_user(Librarian(account))
@@ -107,7 +84,6 @@ def sign_in() -> ResponseReturnValue:
 @blueprint.post("/sign-out")
 def sign_out() -> ResponseReturnValue:
     if current_user.is_authenticated:
-        with current_library().writing() as connection:
-            accounts.end_sessions(connection, current_user.name)
+        accounts.end_sessions(current_library(), current_user.name)
     session.clear()
     return redirect(url_for("shelf.shelf"), 303)

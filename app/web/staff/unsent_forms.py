@@ -4,7 +4,7 @@ import json
 
 from flask import abort, render_template, request
 
-from manuscripts import limits
+from manuscripts.domain import limits
 
 LARGEST_REQUEST = limits.DOCUMENT_BYTES + 2_000_000
 

@@ -1,14 +1,14 @@
 """Reading one info.json of a book. A login may be declared there alone, by a server that admits our address."""
 
-from manuscripts.errors import Cause, ReadError, contained
+from manuscripts.domain.books import Book
+from manuscripts.domain.errors import Cause, ReadError, contained
 from manuscripts.ingest.page_fetcher import PageFetcher
-from manuscripts.store.database.library import Library
+from manuscripts.store.database.catalogue import Catalogue
 from manuscripts.store.readings.services import pages_with_services, restrict, save_access, save_info
-from manuscripts.store.records import Book
 
 
-def check_access(library: Library, fetcher: PageFetcher, book: Book) -> None:
-    with library.reading() as connection:
+def check_access(catalogue: Catalogue, fetcher: PageFetcher, book: Book) -> None:
+    with catalogue.reading() as connection:
         images = pages_with_services(connection, book.id)
     page_ids, failure, info = list(images), None, None
     # Not the first page, which is often a notice that is open to all. One page alone may be missing or refused.
@@ -23,7 +23,7 @@ def check_access(library: Library, fetcher: PageFetcher, book: Book) -> None:
         if info:
             failure = None
             break
-    with library.writing() as connection:
+    with catalogue.writing() as connection:
         if info:
             save_info(connection, book.id, page_id, info, sample=True)
         if failure and failure.cause == Cause.LOGIN:

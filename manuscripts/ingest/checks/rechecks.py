@@ -2,21 +2,24 @@
 
 from cropping.boxes import WHOLE
 from manuscripts.curation.refresh import refresh
-from manuscripts.descriptions import PageImage
-from manuscripts.images import WORKING_QUALITY, WORKING_SIDE, to_jpeg
+from manuscripts.domain.books import Book
+from manuscripts.domain.limits import WORKING_QUALITY, WORKING_SIDE
+from manuscripts.domain.provenance.descriptions import PageImage
+from manuscripts.imaging.encoding import to_jpeg
+from manuscripts.imaging.scan_signatures import same_scans, signature_of
 from manuscripts.ingest.page_fetcher import PageFetcher
-from manuscripts.scans import same_scans, signature_of
-from manuscripts.store.database.library import Library
+from manuscripts.store.database.catalogue import Catalogue
 from manuscripts.store.readings.rechecks import awaits_rechecks, confirm_scan, replace_scan
-from manuscripts.store.records import Book
 
 
-def recheck(library: Library, fetcher: PageFetcher, book: Book, page_id: int, image: PageImage, stored: bytes) -> bool:
+def recheck(
+    catalogue: Catalogue, fetcher: PageFetcher, book: Book, page_id: int, image: PageImage, stored: bytes
+) -> bool:
     """Whether it is the same scan. If not, every page of the book is marked to be fetched again."""
     fetched = fetcher.fetch(book.id, image, WHOLE, WORKING_SIDE, book.trusted_hosts)
     jpeg = to_jpeg(fetched.image, WORKING_QUALITY)
     same = bool(same_scans(signature_of(stored), {page_id: signature_of(jpeg)}))
-    with library.writing() as connection:
+    with catalogue.writing() as connection:
         if same:
             confirm_scan(connection, page_id)
         else:

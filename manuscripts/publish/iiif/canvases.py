@@ -1,14 +1,15 @@
 """A page as a canvas: painted with the holder's image where anyone can fetch it, else with the stored one."""
 
 from cropping.boxes import WHOLE, Box
-from manuscripts.descriptions import PageImage, Service, Size
+from manuscripts.domain.analysis import Kind
+from manuscripts.domain.books import Book
+from manuscripts.domain.decisions import Decisions
+from manuscripts.domain.pages import Page
+from manuscripts.domain.provenance.descriptions import PageImage, Service, Size
 from manuscripts.iiif.coordinates import on_canvas, xywh
 from manuscripts.iiif.image_requests import largest_url
-from manuscripts.kinds import Kind
-from manuscripts.publish.addresses import Addresses
 from manuscripts.publish.iiif.values import Node, jpeg, label, present, terms_properties, uri
-from manuscripts.selection.decisions import Decisions
-from manuscripts.store.records import Book, Page
+from manuscripts.publish.public_urls import PublicUrls
 
 SMALLEST_PICTURE = 0.01  # of the page
 UNKNOWN_SIZE = 1000, 1400
@@ -62,9 +63,9 @@ def _annotation_page(page_id: str, motivation: str, entries: list[tuple[Node, st
 
 
 def canvas(
-    page: Page, canvas_id: str, book: Book, stored_size: Size | None, decided: Decisions, addresses: Addresses
+    page: Page, canvas_id: str, book: Book, stored_size: Size | None, decided: Decisions, urls: PublicUrls
 ) -> Node:
-    image, home = page.image or PageImage(), addresses.page(book.id, page.id)
+    image, home = page.image or PageImage(), urls.page(book.id, page.id)
     unaltered = not (image.region or image.rotation)
     size = page.canvas_size or (unaltered and (page.full_size or image.declared_size)) or stored_size or UNKNOWN_SIZE
 
@@ -73,7 +74,7 @@ def canvas(
 
     body = holders_image(page)
     if stored_size and not body:
-        body = jpeg(addresses.page_image(book.id, page.id)) | {"width": stored_size[0], "height": stored_size[1]}
+        body = jpeg(urls.page_image(book.id, page.id)) | {"width": stored_size[0], "height": stored_size[1]}
     place = canvas_id if image.placement == WHOLE else target(xywh(image.placement, size))
     pictures = [
         ({"type": "TextualBody", "value": text, "format": "text/plain"}, target(on_canvas(box, image, size)))

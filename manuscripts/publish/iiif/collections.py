@@ -3,18 +3,18 @@
 from iiif_prezi3 import Collection, CollectionRef, ManifestRef
 from sqlalchemy import Connection
 
+from manuscripts.domain.books import Book, BookFilter
+from manuscripts.domain.provenance.rights import Terms, rights_name
 from manuscripts.iiif.values import as_lines
-from manuscripts.publish.addresses import Addresses
 from manuscripts.publish.iiif.values import credit, jpeg, label, pair, present
-from manuscripts.rights import Terms, rights_name
+from manuscripts.publish.public_urls import PublicUrls
 from manuscripts.store.books import each_book
 from manuscripts.store.collections import shelf_collections
-from manuscripts.store.records import Book
 from manuscripts.store.selections import own_terms_of_covers
-from manuscripts.store.shelf.listing import BookFilter, book_ids
+from manuscripts.store.shelf.listing import book_ids
 
 
-def collection(connection: Connection, collection_id: int | None, name: str, addresses: Addresses) -> str:
+def collection(connection: Connection, collection_id: int | None, name: str, urls: PublicUrls) -> str:
     """The whole shelf lists its collections, and then every book."""
 
     own_terms = own_terms_of_covers(connection)
@@ -31,14 +31,14 @@ def collection(connection: Connection, collection_id: int | None, name: str, add
         terms = terms_of_cover(book)
         lines = as_lines([*terms.credits, *([rights_name(terms.rights)] if terms.rights else terms.licences)])
         statement = lines and pair({"label": "Credit for the thumbnail", "value": lines})
-        return present(thumbnail=[jpeg(addresses.thumbnail(book.id))], requiredStatement=statement)
+        return present(thumbnail=[jpeg(urls.thumbnail(book.id))], requiredStatement=statement)
 
     members = [
-        CollectionRef(id=addresses.collection(member), type="Collection", label=label(title), **face(member))
+        CollectionRef(id=urls.collection(member), type="Collection", label=label(title), **face(member))
         for member, title in ({} if collection_id else shelf_collections(connection)).items()
     ]
     for book in each_book(connection, book_ids(connection, BookFilter(collection=collection_id, state="on shelf"))):
-        address, thumbnail = addresses.manifest(book.id), [jpeg(addresses.thumbnail(book.id))]
+        address, thumbnail = urls.manifest(book.id), [jpeg(urls.thumbnail(book.id))]
         members.append(
             ManifestRef(
                 id=address,
@@ -47,7 +47,5 @@ def collection(connection: Connection, collection_id: int | None, name: str, add
                 **credit(book.about, terms_of_cover(book), address),
             )
         )
-    document = Collection(
-        id=addresses.collection(collection_id), label=label(name), items=members, **face(collection_id)
-    )
+    document = Collection(id=urls.collection(collection_id), label=label(name), items=members, **face(collection_id))
     return str(document.json())

@@ -8,8 +8,9 @@ from typing import Any
 from iiif_prezi3 import CanvasRef, Manifest
 from sqlalchemy import Connection
 
+from manuscripts.domain.books import Book
+from manuscripts.domain.pages import Page
 from manuscripts.iiif.about import DIRECTIONS
-from manuscripts.publish.addresses import Addresses
 from manuscripts.publish.iiif.canvases import canvas
 from manuscripts.publish.iiif.values import (
     Node,
@@ -24,9 +25,9 @@ from manuscripts.publish.iiif.values import (
     uri,
 )
 from manuscripts.publish.links import holders_manifest, public_about, reveals_hidden
+from manuscripts.publish.public_urls import PublicUrls
 from manuscripts.store.collections import shelf_collections
 from manuscripts.store.pages import pages_of
-from manuscripts.store.records import Book, Page
 from manuscripts.store.selections import chosen_pages
 from manuscripts.store.shelf.leaves import leaves_of
 from manuscripts.store.staff.decisions import decisions_on
@@ -34,14 +35,14 @@ from manuscripts.store.staff.decisions import decisions_on
 DEEPEST_RANGE = 8
 
 
-def _canvas_ids(pages: Sequence[Page], book: Book, addresses: Addresses) -> dict[int | None, str]:
+def _canvas_ids(pages: Sequence[Page], book: Book, urls: PublicUrls) -> dict[int | None, str]:
     """By index. The holder's id where it is sound, so that our annotations fit the holder's manifest too."""
     published = {page.id: (not reveals_hidden(book, page.canvas_id) and uri(page.canvas_id)) or "#" for page in pages}
     uses = Counter(published.values())
     return {
         page.index: found
         if uses[found := published[page.id]] == 1 and "#" not in found and page.canvas_size
-        else f"{addresses.page(book.id, page.id)}/canvas"
+        else f"{urls.page(book.id, page.id)}/canvas"
         for page in pages
     }
 
@@ -65,34 +66,32 @@ def _contents(ranges: list[dict[str, Any]], canvas_ids: dict[int | None, str], h
     return [node for _, node in reversed(waiting)]
 
 
-def manifest(connection: Connection, book: Book, addresses: Addresses) -> str:
-    about, home, decided = public_about(book), addresses.book(book.id), decisions_on(connection, book.id)
+def manifest(connection: Connection, book: Book, urls: PublicUrls) -> str:
+    about, home, decided = public_about(book), urls.book(book.id), decisions_on(connection, book.id)
     sizes = {
         leaf.id: (leaf.width, leaf.height) for leaf in leaves_of(connection, book.id) if leaf.width and leaf.height
     }
     pages = [page for page in pages_of(connection, book.id) if page.id not in decided.hidden]
-    ids = _canvas_ids(pages, book, addresses)
+    ids = _canvas_ids(pages, book, urls)
     crops = chosen_pages(connection, [book.id])[book.id]
     chosen = [ids[page.index] for page in crops]
-    rights = credit(about, about.terms, addresses.manifest(book.id))
+    rights = credit(about, about.terms, urls.manifest(book.id))
     added = {"Shelfmark": book.shelfmark, "Rights": None if "rights" in rights else about.rights}
     properties = present(
         summary=about.summary and rich_value(about.summary),
         metadata=[pair(entry) for entry in about.metadata]
         + [pair({"label": name, "value": value}) for name, value in added.items() if value],
         viewingDirection=about.viewing_direction in DIRECTIONS and about.viewing_direction,
-        thumbnail=chosen and [jpeg(addresses.thumbnail(book.id))],
+        thumbnail=chosen and [jpeg(urls.thumbnail(book.id))],
         start=chosen and {"id": chosen[0], "type": "Canvas"},
         homepage=[one for page in about.homepages for one in link(page["url"], page["label"] or book.label)],
         seeAlso=link(holders_manifest(book), "The holder's manifest", "Manifest", "application/ld+json"),
-        partOf=[
-            {"id": addresses.collection(one), "type": "Collection"} for one in shelf_collections(connection, book.id)
-        ],
+        partOf=[{"id": urls.collection(one), "type": "Collection"} for one in shelf_collections(connection, book.id)],
         structures=[_range(f"{home}/range/highlights", "Highlights", chosen)] * bool(chosen)
         + _contents(about.ranges, ids, home),
     )
-    items = [canvas(page, ids[page.index], book, sizes.get(page.id), decided, addresses) for page in pages]
-    document = Manifest(id=addresses.manifest(book.id), label=label(book.label), items=items, **rights | properties)
+    items = [canvas(page, ids[page.index], book, sizes.get(page.id), decided, urls) for page in pages]
+    document = Manifest(id=urls.manifest(book.id), label=label(book.label), items=items, **rights | properties)
     if not (crops and crops[0].own_terms):
         return str(document.json())
     with_terms = json.loads(document.json())  # iiif-prezi3 drops a thumbnail's terms.

@@ -7,11 +7,11 @@ from urllib.parse import quote
 
 from pydantic import AnyUrl, ValidationError
 
-from manuscripts.descriptions import About
+from manuscripts.domain.provenance.descriptions import About
+from manuscripts.domain.provenance.rights import Terms
+from manuscripts.domain.text import is_markup, safe_markup, without_markup
 from manuscripts.iiif.values import as_lines
 from manuscripts.publish.links import public_url
-from manuscripts.rights import Terms
-from manuscripts.text import is_markup, safe_markup, without_markup
 
 Node = dict[str, Any]
 

@@ -11,8 +11,8 @@ from filelock import FileLock
 from sqlalchemy import JSON, Connection, MetaData, Table, event, func, select, text
 from sqlalchemy.exc import DBAPIError
 
-from manuscripts.errors import StoreError
-from manuscripts.store.database.library import Library, migrate, revision_of
+from manuscripts.domain.errors import StoreError
+from manuscripts.store.database.catalogue import Catalogue, migrate, revision_of
 from manuscripts.store.database.schema import accounts, books, ingests, metadata
 from manuscripts.store.database.sqlite import CATALOGUE_FILE, Sqlite
 
@@ -22,18 +22,18 @@ SCRATCH_PREFIX, SCRATCH_LOCK = "unfinished-", "backup.lock"
 Report = Callable[[str], None]
 
 
-def back_up(library: Library, folder: Path, report: Report) -> None:
+def back_up(catalogue: Catalogue, folder: Path, report: Report) -> None:
     """Make `folder` a library of its own, on SQLite, in the same format. The catalogue appears only when whole."""
     target = folder / CATALOGUE_FILE
     if target.exists():
         raise StoreError(f"{folder} already holds a library, which is never overwritten. Name a new folder.")
-    with _scratch_folder(folder) as scratch, closing(Sqlite(scratch)) as copy, library.connection() as old:
+    with _scratch_folder(folder) as scratch, closing(Sqlite(scratch)) as copy, catalogue.connection() as old:
         try:
-            if not library.url:
+            if not catalogue.url:
                 old.exec_driver_sql("VACUUM INTO ?", (str(copy.path),))
             with copy.engine.connect() as new, copy.migrating(new):
-                if library.url:
-                    old.exec_driver_sql(library.database.begin_reading)
+                if catalogue.url:
+                    old.exec_driver_sql(catalogue.database.begin_reading)
                     _rebuild(old, new, report)
         except DBAPIError as error:
             if "disk is full" not in str(error.orig):
@@ -79,7 +79,7 @@ def _rebuild(old: Connection, new: Connection, report: Report) -> None:
     new.commit()
 
 
-def copy_catalogue(source: Library, target: Library, report: Report) -> None:
+def copy_catalogue(source: Catalogue, target: Catalogue, report: Report) -> None:
     """Every row with its id, all or nothing, into an empty PostgreSQL database."""
     with source.reading() as old, target.writing() as new:
         if any(new.scalar(select(func.count()).select_from(table)) for table in (books, accounts, ingests)):

@@ -10,8 +10,8 @@ from sqlalchemy import URL, Connection, Engine, Float, create_engine, event, ext
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
-from manuscripts.errors import StoreError
-from manuscripts.locks import Rescheduling
+from manuscripts.domain.errors import StoreError
+from manuscripts.domain.locks import Rescheduling
 from manuscripts.store.database.schema import timers
 
 # The server notices within a minute that a machine has gone, and frees its locks.

@@ -10,8 +10,8 @@ from pathlib import Path
 from filelock import FileLock
 from sqlalchemy import URL, Connection, create_engine, event
 
-from manuscripts.errors import StoreError
-from manuscripts.locks import FileLocks
+from manuscripts.domain.errors import StoreError
+from manuscripts.store.database.file_locks import FileLocks
 
 CATALOGUE_FILE = "catalogue.sqlite"
 LOCKS_FOLDER = "locks"

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from sqlalchemy import Column, Connection, distinct, func, select
 
-from manuscripts.credentials import without_keys
-from manuscripts.descriptions import BookDescription
-from manuscripts.sources.references import is_url
+from manuscripts.domain.provenance.credentials import without_keys
+from manuscripts.domain.provenance.descriptions import BookDescription
+from manuscripts.domain.provenance.references import is_url
 from manuscripts.store.books import get_book, source_key, sources_of
 from manuscripts.store.database.schema import book_sources, books, pages, removed_books, removed_keys
 from manuscripts.store.readings.page_lists import digest, page_identities

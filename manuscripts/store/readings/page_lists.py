@@ -8,11 +8,11 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, select
 
-from manuscripts.descriptions import PageDescription
+from manuscripts.domain.pages import Status
+from manuscripts.domain.provenance.descriptions import PageDescription
 from manuscripts.store.books import touch
 from manuscripts.store.database.schema import pages
 from manuscripts.store.readings.rechecks import mark_after_reading, next_listing
-from manuscripts.store.records import Status
 
 DESCRIBED = ("position", "label", "canvas_id", "canvas_size", "image", "stated_terms")
 

@@ -7,11 +7,11 @@ from collections.abc import Collection
 
 from sqlalchemy import ColumnElement, Connection, exists, select
 
-from manuscripts.descriptions import PageImage, Size
+from manuscripts.domain.pages import Doubt, Page, Recheck, Status
+from manuscripts.domain.provenance.descriptions import PageImage, Size
 from manuscripts.store.books import touch
 from manuscripts.store.database.schema import books, pages, working_images
 from manuscripts.store.page_results import save_working_image
-from manuscripts.store.records import Doubt, Page, Recheck, Status
 from manuscripts.store.staff.decisions import hidings_of_pages, pages_ever_decided
 
 SAMPLE = 4

@@ -5,8 +5,9 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
-from manuscripts.credentials import without_keys
-from manuscripts.selection.decisions import Action
+from manuscripts.domain.decisions import Action
+from manuscripts.domain.pages import Status
+from manuscripts.domain.provenance.credentials import without_keys
 from manuscripts.store.books import get_book
 from manuscripts.store.database.schema import (
     book_sources,
@@ -21,7 +22,6 @@ from manuscripts.store.database.schema import (
 from manuscripts.store.readings.matching import Match
 from manuscripts.store.readings.rechecks import retired_key
 from manuscripts.store.readings.signatures import signatures_of
-from manuscripts.store.records import Status
 from manuscripts.store.staff.decisions import record, standing_decisions
 
 

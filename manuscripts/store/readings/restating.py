@@ -4,14 +4,14 @@ from dataclasses import asdict, replace
 
 from sqlalchemy import Connection, select
 
-from manuscripts.credentials import Redaction, keys_in, secrets_in
-from manuscripts.descriptions import BookDescription, PageDescription, PageImage
-from manuscripts.rights import rights_in
+from manuscripts.domain.books import Access
+from manuscripts.domain.provenance.credentials import Redaction, keys_in, secrets_in
+from manuscripts.domain.provenance.descriptions import BookDescription, PageDescription, PageImage
+from manuscripts.domain.provenance.rights import rights_in
 from manuscripts.store.books import get_book
 from manuscripts.store.database.schema import books, collection_books, collections, descriptions, pages
-from manuscripts.store.intake import index_book, titles, update_book
+from manuscripts.store.readings.book_saving import index_book, titles, update_book
 from manuscripts.store.readings.matching import id_key
-from manuscripts.store.records import Access
 
 
 def restate_collections(connection: Connection) -> None:

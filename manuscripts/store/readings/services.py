@@ -4,16 +4,17 @@ from dataclasses import asdict
 
 from sqlalchemy import Connection, bindparam, select
 
-from manuscripts.credentials import Redaction
-from manuscripts.descriptions import PageImage
-from manuscripts.errors import ReadError
+from manuscripts.domain.books import Access, Book
+from manuscripts.domain.errors import ReadError
+from manuscripts.domain.pages import Recheck, Status
+from manuscripts.domain.provenance.credentials import Redaction
+from manuscripts.domain.provenance.descriptions import PageImage
+from manuscripts.domain.provenance.rights import Terms
+from manuscripts.domain.text import storable
 from manuscripts.iiif.image_info import ImageInfo
-from manuscripts.rights import Terms
 from manuscripts.store.books import get_book, touch
 from manuscripts.store.database.schema import books, pages
-from manuscripts.store.intake import update_book
-from manuscripts.store.records import Access, Book, Recheck, Status
-from manuscripts.text import storable
+from manuscripts.store.readings.book_saving import update_book
 
 
 def pages_with_services(connection: Connection, book_id: str) -> dict[int, PageImage]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from sqlalchemy import Connection, bindparam, select
 
-from manuscripts.scans import signature_of
+from manuscripts.imaging.scan_signatures import signature_of
 from manuscripts.store.database.schema import signatures
 from manuscripts.store.pages import working_image
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from sqlalchemy import Connection, bindparam, select
 
+from manuscripts.domain.pages import Doubt
 from manuscripts.store.books import touch
 from manuscripts.store.database.schema import pages
-from manuscripts.store.records import Doubt
 
 WITHHELD = select(pages.c.id, pages.c.withheld).where(
     pages.c.book_id == bindparam("book"), pages.c.withheld.is_not(None)

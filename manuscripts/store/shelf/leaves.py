@@ -1,22 +1,10 @@
 """A book's pages as a list shows them, without their analyses."""
 
-from typing import NamedTuple
-
 from sqlalchemy import Connection, bindparam, select
 
+from manuscripts.domain.pages import Leaf
 from manuscripts.store.database.schema import analyses, pages, working_images
 from manuscripts.store.visibility import page_is_hidden
-
-
-class Leaf(NamedTuple):
-    id: int
-    position: int
-    label: str | None
-    kind: str | None
-    width: int | None  # of the stored image, if there is one
-    height: int | None
-    withheld: str | None
-
 
 LEAVES = (
     select(

@@ -1,14 +1,13 @@
 """Which books to list, and in what order."""
 
-from dataclasses import dataclass
-from datetime import datetime
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, and_, exists, func, or_, select
 
-from manuscripts.kinds import Kind
+from manuscripts.domain.analysis import Kind
+from manuscripts.domain.books import Access, BookFilter
+from manuscripts.domain.pages import Recheck
 from manuscripts.store.database.schema import books, collection_books, decisions, pages
-from manuscripts.store.records import Access, Recheck
 from manuscripts.store.shelf.search import closeness, matches
 from manuscripts.store.visibility import is_public
 
@@ -59,27 +58,18 @@ STATES = {
 }
 
 
-@dataclass(frozen=True)
-class BookFilter:
-    words: str = ""
-    collection: int | None = None
-    state: str | None = None  # a key of STATES
-    content: str | None = None  # a key of CONTENTS
-    open_rights: bool = False
-    changed_since: datetime | None = None
-
-    def conditions(self, connection: Connection) -> list[ColumnElement[bool]]:
-        conditions = [matches(connection, self.words)] if self.words.strip() else []
-        if self.collection is not None:
-            members = select(collection_books.c.book_id).where(collection_books.c.collection_id == self.collection)
-            conditions.append(books.c.id.in_(members))
-        if self.content:
-            conditions.append(CONTENTS[self.content])
-        if self.open_rights:
-            conditions.append(books.c.open_rights)
-        if self.changed_since:
-            conditions.append(books.c.changed_at >= self.changed_since)
-        return conditions + ([STATES[self.state]] if self.state else [])
+def conditions_of(connection: Connection, wanted: BookFilter) -> list[ColumnElement[bool]]:
+    conditions = [matches(connection, wanted.words)] if wanted.words.strip() else []
+    if wanted.collection is not None:
+        members = select(collection_books.c.book_id).where(collection_books.c.collection_id == wanted.collection)
+        conditions.append(books.c.id.in_(members))
+    if wanted.content:
+        conditions.append(CONTENTS[wanted.content])
+    if wanted.open_rights:
+        conditions.append(books.c.open_rights)
+    if wanted.changed_since:
+        conditions.append(books.c.changed_at >= wanted.changed_since)
+    return conditions + ([STATES[wanted.state]] if wanted.state else [])
 
 
 EVERY_BOOK = BookFilter()
@@ -88,7 +78,7 @@ EVERY_BOOK = BookFilter()
 def _listed(connection: Connection, wanted: BookFilter, order: str, offset: int, limit: int | None) -> Select[Any]:
     """The order "match" puts the closest first, and then goes by title."""
     keys = (closeness(wanted.words), *ORDERS["title"]) if order == "match" else ORDERS[order]
-    return select(books.c.id).where(*wanted.conditions(connection)).order_by(*keys).offset(offset).limit(limit)
+    return select(books.c.id).where(*conditions_of(connection, wanted)).order_by(*keys).offset(offset).limit(limit)
 
 
 def book_ids(
@@ -113,4 +103,4 @@ def some_books(
 
 
 def count_books(connection: Connection, wanted: BookFilter = EVERY_BOOK) -> int:
-    return connection.scalar(select(func.count()).select_from(books).where(*wanted.conditions(connection))) or 0
+    return connection.scalar(select(func.count()).select_from(books).where(*conditions_of(connection, wanted))) or 0

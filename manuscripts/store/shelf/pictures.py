@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from sqlalchemy import Connection, func, select
 
+from manuscripts.domain.books import BookFilter
+from manuscripts.domain.pictures import PageCrop
 from manuscripts.store.database.schema import analyses, books, pictures, sketches
-from manuscripts.store.records import PageCrop
 from manuscripts.store.selections import crops_in, page_crops
-from manuscripts.store.shelf.listing import BookFilter
+from manuscripts.store.shelf.listing import conditions_of
 from manuscripts.store.visibility import is_public
 
 PICTURES = crops_in(pictures)
@@ -22,7 +23,7 @@ def _in_order(connection: Connection, page_ids: list[int]) -> list[PageCrop]:
 
 
 def wall_pictures(connection: Connection, wanted: BookFilter, offset: int, limit: int) -> list[PageCrop]:
-    conditions = replace(wanted, open_rights=False).conditions(connection)
+    conditions = conditions_of(connection, replace(wanted, open_rights=False))
     in_wanted_book = select(books.c.id).where(books.c.id == pictures.c.book_id, *conditions).exists()
     query = select(pictures.c.page_id).where(in_wanted_book, *[pictures.c.open_rights] * wanted.open_rights)
     query = query.order_by(pictures.c.place, pictures.c.page_id)
@@ -31,7 +32,7 @@ def wall_pictures(connection: Connection, wanted: BookFilter, offset: int, limit
 
 def count_pictures(connection: Connection, wanted: BookFilter) -> int:
     count = books.c.open_picture_count if wanted.open_rights else books.c.picture_count
-    conditions = replace(wanted, open_rights=False).conditions(connection)
+    conditions = conditions_of(connection, replace(wanted, open_rights=False))
     return connection.scalar(select(func.sum(count)).where(*conditions)) or 0
 
 
@@ -41,7 +42,7 @@ def pictures_of(connection: Connection, book_id: str) -> list[PageCrop]:
     return sorted(found, key=lambda picture: picture.index)
 
 
-def public_sketches(connection: Connection) -> Iterable[bytes]:
+def public_binary_embeddings(connection: Connection) -> Iterable[bytes]:
     return connection.scalars(select(sketches.c.sketches).join(books).where(is_public()))
 
 

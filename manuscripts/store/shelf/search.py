@@ -10,9 +10,9 @@ from collections.abc import Iterable
 
 from sqlalchemy import ColumnElement, Connection, and_, case, column, exists, false, select, table
 
-from manuscripts.descriptions import About
+from manuscripts.domain.provenance.descriptions import About
+from manuscripts.domain.text import folded, storable, without_markup
 from manuscripts.store.database.schema import books, descriptions
-from manuscripts.text import folded, storable, without_markup
 
 MOST_WORDS, LONGEST_QUERY, LONGEST_NAMES = 20, 1000, 400
 TRIGRAM = 3

@@ -6,10 +6,10 @@ from datetime import timedelta
 
 from sqlalchemy import Connection, select
 
-from manuscripts.errors import FrontispieceError
-from manuscripts.store.database.library import now
+from manuscripts.domain.clock import now
+from manuscripts.domain.errors import FrontispieceError
+from manuscripts.domain.text import storable
 from manuscripts.store.database.schema import accounts, sign_in_attempts
-from manuscripts.text import storable
 
 LONGEST_NAME = 80
 THROTTLE_MINUTES = 15

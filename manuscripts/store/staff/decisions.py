@@ -6,12 +6,12 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, bindparam, func, select
 
-from manuscripts.selection.decisions import Action, Decision, Decisions, standing
+from manuscripts.domain.clock import now
+from manuscripts.domain.decisions import Action, Decision, Decisions, standing
+from manuscripts.domain.text import page_name
 from manuscripts.store.books import touch
-from manuscripts.store.database.library import now
 from manuscripts.store.database.schema import books, decisions, pages
 from manuscripts.store.visibility import page_is_hidden
-from manuscripts.text import page_name
 
 COLUMNS: list[Any] = [column for column in decisions.c if column.name != "context"]
 COLUMNS += [books.c.label, pages.c.position, pages.c.label, decisions.c.context]  # in the order of Decision's fields

@@ -6,11 +6,11 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import Connection, exists, func, select
 
-from manuscripts.store.database.library import now
+from manuscripts.domain.clock import now
+from manuscripts.domain.pages import Progress
+from manuscripts.domain.text import storable
 from manuscripts.store.database.schema import ingests, jobs, pages
-from manuscripts.store.records import Progress
 from manuscripts.store.staff.jobs import UNFINISHED, State
-from manuscripts.text import storable
 
 STOPPING_TIME = timedelta(seconds=30)
 REPEATABLE = jobs.c.url.is_not(None) | jobs.c.book_id.is_not(None)  # A bad line is not.

@@ -7,8 +7,8 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, case, func, select
 
+from manuscripts.domain.text import storable
 from manuscripts.store.database.schema import books, ingests, jobs
-from manuscripts.text import storable
 
 
 class State(StrEnum):

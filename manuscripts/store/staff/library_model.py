@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
-from manuscripts.store.database.library import put
+from manuscripts.store.database.catalogue import put
 from manuscripts.store.database.schema import preferences
 
 NAMES = ("model_dir", "map", "pace")

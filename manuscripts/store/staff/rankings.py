@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select
 
-from manuscripts.selection.options import SelectionOptions
+from manuscripts.domain.books import Book
+from manuscripts.domain.selection import SelectionOptions
 from manuscripts.store.database.schema import rank_steps
-from manuscripts.store.records import Book
 
 
 class Step(NamedTuple):

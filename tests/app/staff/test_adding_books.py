@@ -1,7 +1,7 @@
 import io
 import json
 
-from manuscripts import limits
+from manuscripts.domain import limits
 from tests.support.cli import wait_for
 from tests.support.documents import collection
 from tests.support.server import Answer

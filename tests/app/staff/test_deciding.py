@@ -7,27 +7,28 @@ from datetime import timedelta
 import pytest
 
 from app.web.staff import sign_in
-from manuscripts.store.database.library import Library, now
+from manuscripts.domain.clock import now
+from manuscripts.store.database.catalogue import Catalogue
 from tests.support.cli import NAME, PASSWORD
 from tests.support.leaves import public_leaves, publish
 from tests.support.site import Site
 
-pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("stand_in")]
+pytestmark = pytest.mark.both_databases
 
 LEAVES = [15, 13, 11, 9, 7, 5, 3, 2]  # Pages 1 to 7 are pictures, the best first.
 
 
 @pytest.fixture
-def book(server, cli, library):
+def book(server, cli, catalogue):
     cli("ingest", publish(server, LEAVES))
     cli("rank", "--variety", 0)
     return cli.book()
 
 
 @pytest.fixture
-def colleague(cli, library):
+def colleague(cli, catalogue):
     cli.add_account("colleague")
-    return Site(library).sign_in("colleague")
+    return Site(catalogue).sign_in("colleague")
 
 
 def home(book):
@@ -230,11 +231,11 @@ def test_an_excluded_page_is_no_longer_marked_and_the_reason_is_true(cli, book, 
     assert "Twelve lines of script" in site.get(f"/books/{book['id']}/manifest.json").text
 
 
-def test_of_two_curators_at_one_moment_one_decides_and_the_other_is_told(cli, book, library):
+def test_of_two_curators_at_one_moment_one_decides_and_the_other_is_told(cli, book, catalogue):
     cli.add_account()
     cli.add_account("colleague")
-    other = Library(library.folder, url=library.url)  # as a second server would
-    desks, together = [Site(library).sign_in(), Site(other).sign_in("colleague")], threading.Barrier(2)
+    other = Catalogue(catalogue.folder, url=catalogue.url)  # as a second server would
+    desks, together = [Site(catalogue).sign_in(), Site(other).sign_in("colleague")], threading.Barrier(2)
 
     def pin(desk, page):
         opened = desk.open(editor(book, page))

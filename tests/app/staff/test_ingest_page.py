@@ -2,12 +2,13 @@
 
 import pytest
 
-from manuscripts import images
+from manuscripts.imaging import decoding as images
 from manuscripts.ingest import page_fetcher
 from tests.support.cli import causes, wait_for
 from tests.support.documents import collection
-from tests.support.leaves import StandInModel, leaf, number_of, publish
+from tests.support.leaves import leaf, number_of, publish
 from tests.support.server import Answer
+from tests.support.stand_in import StandInModel
 
 CATALOGUE_PAGE = Answer(body=b'<html><script src="/js/altcha.min.js"></script><h1>Our catalogue</h1></html>')
 
@@ -72,7 +73,6 @@ def test_a_private_address_on_the_site_names_the_setting_its_file_and_the_restar
     assert "--allow-host" not in said
 
 
-@pytest.mark.usefixtures("stand_in")
 @pytest.mark.parametrize(
     ("place", "name", "cause"),
     [

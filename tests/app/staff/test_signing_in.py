@@ -7,7 +7,7 @@ from datetime import timedelta
 import pytest
 import requests
 
-from manuscripts.store.database.library import now
+from manuscripts.domain.clock import now
 from manuscripts.store.staff import accounts
 from tests.support.cli import NAME, PASSWORD
 from tests.support.site import Site
@@ -37,11 +37,11 @@ def test_every_staff_address_needs_a_sign_in_and_every_change_a_token(shelf, sam
 
 
 @pytest.mark.both_databases
-def test_guessing_is_throttled_even_across_restarts_and_then_forgiven(cli, library, monkeypatch):
+def test_guessing_is_throttled_even_across_restarts_and_then_forgiven(cli, catalogue, monkeypatch):
     cli.add_account()
 
     def attempt(password, address="127.0.0.1"):
-        return Site(library).send("/staff/sign-in", address, name=f" {NAME.upper()}", password=password).status_code
+        return Site(catalogue).send("/staff/sign-in", address, name=f" {NAME.upper()}", password=password).status_code
 
     assert [attempt("wrong") for _ in range(6)] == [401] * 5 + [429]
     assert attempt(PASSWORD) == 429
@@ -50,15 +50,15 @@ def test_guessing_is_throttled_even_across_restarts_and_then_forgiven(cli, libra
     assert attempt(PASSWORD) == 303
 
 
-def test_neither_many_names_nor_many_addresses_get_round_the_throttle(library):
-    with library.writing() as connection:
+def test_neither_many_names_nor_many_addresses_get_round_the_throttle(catalogue):
+    with catalogue.writing() as connection:
         assert sum(accounts.admit_attempt(connection, f"name {number}", "one") for number in range(99)) == 20
         assert sum(accounts.admit_attempt(connection, NAME, f"address {number}") for number in range(99)) == 50
 
 
 @pytest.mark.parametrize("ending", ["sign-out", "set-password", "remove-account"])
-def test_a_copied_session_ends_with_the_original(cli, library, librarian, ending):
-    copy, name = Site(library), librarian.app.config["SESSION_COOKIE_NAME"]
+def test_a_copied_session_ends_with_the_original(cli, catalogue, librarian, ending):
+    copy, name = Site(catalogue), librarian.app.config["SESSION_COOKIE_NAME"]
     copy.client.set_cookie(name, librarian.client.get_cookie(name).value)
     assert copy.get("/staff/").status_code == 200
     if ending == "sign-out":
@@ -74,16 +74,16 @@ def test_signing_in_leads_back_only_to_our_own_pages(cli, site):
         assert site.send(f"/staff/sign-in?next={wanted}", name=NAME, password=PASSWORD).location == expected
 
 
-def test_the_key_is_generated_and_kept_private(library):
-    key = Site(library).app.secret_key
+def test_the_key_is_generated_and_kept_private(catalogue):
+    key = Site(catalogue).app.secret_key
     assert len(key) == 64
-    assert Site(library).app.secret_key == key
-    assert stat.S_IMODE((library.folder / "secret-key").stat().st_mode) == 0o600
+    assert Site(catalogue).app.secret_key == key
+    assert stat.S_IMODE((catalogue.folder / "secret-key").stat().st_mode) == 0o600
 
 
-def test_the_cookie_stays_with_our_prefix_and_off_plain_http(cli, library):
+def test_the_cookie_stays_with_our_prefix_and_off_plain_http(cli, catalogue):
     cli.add_account()
-    cookie = Site(library, base_url="https://example.org/covers/").get("/staff/sign-in").headers["Set-Cookie"]
+    cookie = Site(catalogue, base_url="https://example.org/covers/").get("/staff/sign-in").headers["Set-Cookie"]
     assert {"HttpOnly", "Secure", "SameSite=Lax", "Path=/covers"} <= set(cookie.split("; "))
 
 
@@ -106,12 +106,14 @@ def test_a_forwarded_address_is_believed_only_from_the_trusted_proxy(cli, option
 
 
 @pytest.mark.parametrize(("proxy", "status"), [(None, 303), ("127.0.0.9", 429)])
-def test_strangers_behind_an_unnamed_proxy_do_not_lock_librarians_out(cli, library, proxy, status):
+def test_strangers_behind_an_unnamed_proxy_do_not_lock_librarians_out(cli, catalogue, proxy, status):
     cli.add_account()
-    with library.writing() as connection:
+    with catalogue.writing() as connection:
         for number in range(20):
             accounts.admit_attempt(connection, f"guess {number}", "127.0.0.1")
-    assert Site(library, trusted_proxy=proxy).send("/staff/sign-in", name=NAME, password=PASSWORD).status_code == status
+    assert (
+        Site(catalogue, trusted_proxy=proxy).send("/staff/sign-in", name=NAME, password=PASSWORD).status_code == status
+    )
 
 
 def test_the_command_that_the_site_prints_makes_its_first_account(shelf, tmp_path):

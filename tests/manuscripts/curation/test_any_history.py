@@ -11,11 +11,11 @@ from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
+from manuscripts.domain.decisions import Decisions, standing
+from manuscripts.library.upgrade import open_catalogue
 from manuscripts.selection.choose import Candidate
-from manuscripts.selection.decisions import Decisions, standing
 from manuscripts.selection.outcome import outcome_of
 from manuscripts.store.books import each_book, progress_of
-from manuscripts.store.database.library import Library
 from manuscripts.store.pages import analyses_of, pages_of, working_image
 from manuscripts.store.selections import stored_selection
 from manuscripts.store.shelf.listing import book_ids
@@ -66,7 +66,7 @@ class History(RuleBasedStateMachine):
         self.server = self.cleanup.enter_context(closing(Server()))
         self.cli.settings('allow_hosts = ["127.0.0.1"]\nattempts = 1')
         self.cli.add_account()
-        self.library = self.cleanup.enter_context(closing(Library(self.cli.library)))
+        self.library = self.cleanup.enter_context(closing(open_catalogue(self.cli.library)))
         self.site, self.librarian = Site(self.library), Site(self.library).sign_in()
 
     def teardown(self):

@@ -7,7 +7,7 @@ import pytest
 from tests.support.leaves import leaf, linked_leaves, number_of, public_leaves, publish
 from tests.support.server import Answer
 
-pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("stand_in")]
+pytestmark = pytest.mark.both_databases
 
 LEAVES = [1, 2, 3, 4, 9, 6]
 

@@ -6,7 +6,7 @@ from PIL import Image, ImageOps
 
 from cropping.boxes import WHOLE, Box
 from cropping.regions import bounding_box
-from manuscripts.descriptions import PageImage
+from manuscripts.domain.provenance.descriptions import PageImage
 from manuscripts.iiif.coordinates import in_full_image, on_canvas, region_box, xywh
 from manuscripts.iiif.image_info import ImageInfo, Tiling
 from manuscripts.iiif.image_requests import plan_requests, plan_tiles

@@ -3,9 +3,9 @@ import json
 import pytest
 
 from cropping.boxes import Box
-from manuscripts import limits
-from manuscripts.descriptions import Service
-from manuscripts.errors import Cause, ReadError
+from manuscripts.domain import limits
+from manuscripts.domain.errors import Cause, ReadError
+from manuscripts.domain.provenance.descriptions import Service
 from manuscripts.iiif.documents import parse_json, read_document
 from tests.support.documents import canvas, canvas_2, image, manifest, manifest_2
 

@@ -5,11 +5,11 @@ from contextlib import suppress
 from hypothesis import given
 from hypothesis import strategies as st
 
-from manuscripts.descriptions import BookDescription, PageImage
-from manuscripts.errors import ReadError
+from manuscripts.domain.errors import ReadError
+from manuscripts.domain.provenance.descriptions import BookDescription, PageImage
 from manuscripts.iiif.documents import read_document
 from manuscripts.iiif.values import walk
-from manuscripts.publish.inspection import summary
+from manuscripts.sources.inspection import summary
 from tests.support.documents import canvas, canvas_2, collection, image, manifest, manifest_2
 
 SERVICE = {"id": "https://example.org/s", "type": "ImageService3", "profile": "level1"}

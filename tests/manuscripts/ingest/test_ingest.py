@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from cropping.boxes import Box
-from manuscripts.images import cut
+from manuscripts.imaging.cutting import cut
 from tests.support.cli import causes, chosen_labels, wait_for
 from tests.support.documents import canvas, collection, manifest
 from tests.support.pages import difference, drawn

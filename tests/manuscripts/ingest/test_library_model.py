@@ -7,8 +7,6 @@ import pytest
 from manuscripts.analysis.model_files import ModelChoice
 from tests.support.leaves import publish
 
-pytestmark = pytest.mark.usefixtures("stand_in")
-
 
 def paces(cli):
     return [page["model_version"].split("-")[2] for page in cli.book()["pages"]]

@@ -9,7 +9,7 @@ from tests.support.documents import collection
 from tests.support.leaves import leaf, public_leaves, publish
 from tests.support.server import Answer
 
-pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("stand_in")]
+pytestmark = pytest.mark.both_databases
 
 LEAVES = [1, 2, 3, 4, 5]
 REVISIONS = {

@@ -2,13 +2,11 @@
 
 import pytest
 
-from manuscripts.credentials import Redaction, secrets_in
+from manuscripts.domain.provenance.credentials import Redaction, secrets_in
 from tests.support import documents
 from tests.support.leaves import public_leaves, publish
 from tests.support.server import Answer
 from tests.support.site import crawl
-
-pytestmark = pytest.mark.usefixtures("stand_in")
 
 KEY = "k3y-Zq81xTT"
 

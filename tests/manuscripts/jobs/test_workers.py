@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import pytest
 
-from manuscripts.jobs import handing_out
+from manuscripts.jobs import dispatch
 from tests.support.cli import Cli, wait_for
 from tests.support.documents import collection
 from tests.support.pages import write_book
@@ -70,7 +70,7 @@ def test_a_host_that_shuts_a_worker_out_is_not_asked_again_for_each_book(cli, se
 def test_a_stalled_host_and_another_machines_folder_hold_up_nothing(cli, start_server, tmp_path, monkeypatch):
     slow, quick = start_server(), start_server()
     with monkeypatch.context() as elsewhere:
-        elsewhere.setattr(handing_out.socket, "gethostname", lambda: "another machine")
+        elsewhere.setattr(dispatch.socket, "gethostname", lambda: "another machine")
         cli("ingest", "--queue", write_book(tmp_path / "Theirs", "text"))
     cli("ingest", "--queue", *(slow.long_book(2, f"/slow{number}") for number in range(8)))
     cli("ingest", "--queue", quick.book("text", label="Quick"), write_book(tmp_path / "Ours", "text"))

@@ -12,8 +12,8 @@ from contextlib import suppress
 import pytest
 from PIL import Image
 
-from manuscripts import limits
-from manuscripts.errors import Cause, ReadError
+from manuscripts.domain import limits
+from manuscripts.domain.errors import Cause, ReadError
 from manuscripts.network.addresses import is_public
 from tests.support.cli import causes
 from tests.support.documents import canvas, collection, image, manifest

@@ -1,9 +1,9 @@
 import pytest
 
 from cropping.boxes import WHOLE, Box
-from manuscripts.errors import Cause, ReadError
+from manuscripts.domain.errors import Cause, ReadError
 from manuscripts.iiif.documents import read_document
-from manuscripts.images import cut
+from manuscripts.imaging.cutting import cut
 from manuscripts.ingest.page_fetcher import PageFetcher
 from tests.support.documents import canvas, image, manifest
 from tests.support.pages import difference, drawn

@@ -8,13 +8,13 @@ import pytest
 from PIL import Image
 
 from cropping.boxes import Box
+from manuscripts.domain.provenance.references import Reference
 from manuscripts.iiif.documents import parse_json, read_document
-from manuscripts.images import cut
-from manuscripts.publish.addresses import Addresses
+from manuscripts.imaging.cutting import cut
 from manuscripts.publish.iiif.manifests import manifest
-from manuscripts.sources.references import Reference
+from manuscripts.publish.public_urls import PublicUrls
 from manuscripts.store.books import get_book
-from manuscripts.store.intake import save_book
+from manuscripts.store.readings.book_saving import save_book
 from tests.support import documents
 from tests.support.pages import difference, drawn
 
@@ -103,13 +103,13 @@ def test_exported_documents_follow_the_schema(shelf, server, validate, tmp_path)
 
 
 @pytest.mark.corpus
-def test_every_real_manifest_is_republished_validly(shared, library, validate):
+def test_every_real_manifest_is_republished_validly(shared, catalogue, validate):
     for path in sorted(Path(shared, "iiif/manifests").glob("*.json")):
         described = read_document(parse_json(path.read_bytes()))
         del described.pages[6:]
-        with library.writing() as connection:
+        with catalogue.writing() as connection:
             book = get_book(connection, save_book(connection, Reference(path), described))
-            made = json.loads(manifest(connection, book, Addresses("https://example.org/")))
+            made = json.loads(manifest(connection, book, PublicUrls("https://example.org/")))
         validate(made)
         assert len(made["items"]) == len(described.pages)
         assert ("requiredStatement" in made) == bool(described.about.required_statement)

@@ -9,12 +9,10 @@ import pytest
 import requests
 from PIL import Image
 
+from manuscripts.domain.provenance.rights import is_open, rights_in, rights_name
 from manuscripts.iiif.documents import parse_json, read_document
-from manuscripts.rights import is_open, rights_in, rights_name
 from tests.support.documents import collection
 from tests.support.leaves import publish
-
-pytestmark = pytest.mark.usefixtures("stand_in")
 
 CC0, IN_COPYRIGHT = "http://creativecommons.org/publicdomain/zero/1.0/", "http://rightsstatements.org/vocab/InC/1.0/"
 GENERAL = {"rights": CC0, "requiredStatement": {"label": "Credit", "value": "Town library"}}

@@ -5,10 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cropping.boxes import WHOLE
-from manuscripts.analysis.results import Analysis, Parts
-from manuscripts.kinds import JUNK, Kind
+from manuscripts.domain.analysis import JUNK, Analysis, Kind, Parts
+from manuscripts.domain.selection import SelectionOptions
 from manuscripts.selection.choose import Candidate, choose_pages
-from manuscripts.selection.options import SelectionOptions
 from manuscripts.selection.scoring import METHODS
 
 

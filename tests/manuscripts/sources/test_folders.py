@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageCms
 
-from manuscripts.images import decode, decode_with_size, to_jpeg
+from manuscripts.imaging.decoding import decode, decode_with_size
+from manuscripts.imaging.encoding import to_jpeg
 from tests.support.cli import causes
 from tests.support.pages import difference, drawn, write_book
 

@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from manuscripts.errors import ReadError
+from manuscripts.domain.errors import ReadError
 from manuscripts.sources.url_lists import read_url_list
 
 A, B = "https://example.org/a,1;x/manifest", "https://example.org/b"

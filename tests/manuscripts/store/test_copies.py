@@ -7,14 +7,14 @@ from tests.support.pages import write_book
 
 
 @pytest.mark.both_databases
-def test_a_backup_taken_during_writes_is_a_whole_library(shelf, sample, library, tmp_path, monkeypatch):
+def test_a_backup_taken_during_writes_is_a_whole_library(shelf, sample, catalogue, tmp_path, monkeypatch):
     shelf.add_account()
     shelf("pin", sample("herbal")["id"], 2)
     shelf.settings('site_title = "Ours"')
     before, begun, backed_up = shelf.books(), threading.Event(), threading.Event()
 
     def unfinished_write():
-        with library.writing() as connection:
+        with catalogue.writing() as connection:
             connection.exec_driver_sql("DELETE FROM selections")
             begun.set()
             backed_up.wait(60)

@@ -12,7 +12,7 @@ import pytest
 from sqlalchemy import make_url
 
 from manuscripts.jobs.queue import Queue
-from manuscripts.store.database.library import Library
+from manuscripts.library.upgrade import open_catalogue
 from tests.support.cli import wait_for
 
 PGBOUNCER = shutil.which("pgbouncer") or shutil.which("pgbouncer", path="/usr/sbin")
@@ -48,10 +48,10 @@ def listens(port):
 
 
 def test_the_catalogue_and_the_queue_work_through_pgbouncer_with_a_space_in_the_password(pooled, tmp_path):
-    with closing(Library(tmp_path, create=True, url=pooled)) as library, closing(Queue(library)) as queue:
+    with closing(open_catalogue(tmp_path, create=True, url=pooled)) as catalogue, closing(Queue(catalogue)) as queue:
         queue.wake_a_worker()
         assert queue.huey.pending_count() == 1
-        with library.reading() as connection:
+        with catalogue.reading() as connection:
             assert connection.exec_driver_sql("SHOW jit").scalar() == "off"
 
 
@@ -59,7 +59,7 @@ def test_the_urls_own_search_path_holds(empty_postgresql, tmp_path):
     with psycopg.connect(empty_postgresql, autocommit=True) as direct:
         direct.execute("CREATE SCHEMA covers")
         url = make_url(empty_postgresql).update_query_dict({"options": "-c search_path=covers"})
-        Library(tmp_path, create=True, url=url.render_as_string(hide_password=False)).close()
+        open_catalogue(tmp_path, create=True, url=url.render_as_string(hide_password=False)).close()
         assert direct.execute("SELECT schemaname FROM pg_tables WHERE tablename = 'books'").fetchall() == [("covers",)]
 
 
@@ -71,9 +71,9 @@ class Payload:
         return os.mkdir, (self.folder,)
 
 
-def test_a_message_in_the_queue_carries_no_code(library, redis_url, tmp_path):
+def test_a_message_in_the_queue_carries_no_code(catalogue, redis_url, tmp_path):
     woken = []
-    with closing(Queue(library, redis_url, lambda: woken.append(True))) as queue:
+    with closing(Queue(catalogue, redis_url, lambda: woken.append(True))) as queue:
         queue.huey.storage.enqueue(pickle.dumps(Payload(tmp_path / "made")))
         with pytest.raises(ValueError):
             queue.huey.dequeue()

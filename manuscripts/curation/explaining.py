@@ -1,0 +1,64 @@
+"""Why a page was chosen or passed over, and which pages a reviewer might prefer."""
+
+from dataclasses import asdict
+
+from sqlalchemy import Connection
+
+from manuscripts.curation.ranking import automatic_cover
+from manuscripts.domain.analysis import JUNK, SHOWY, Analysis, Kind
+from manuscripts.domain.books import Book
+from manuscripts.domain.pictures import PageCrop
+from manuscripts.selection.choose import WORTH_SHOWING
+from manuscripts.selection.explanation import KIND_NAMES, PARTS_THAT_COUNT, Explanation, reason_for
+from manuscripts.selection.likeness import book_scores, typicalities
+from manuscripts.selection.scoring import METHODS
+from manuscripts.store.pages import analyses_of
+from manuscripts.store.selections import page_crop, stored_selection
+from manuscripts.store.staff.decisions import decisions_on
+
+
+def explain(connection: Connection, book: Book, page_id: int, analysis: Analysis) -> Explanation:
+    showy = dict(analyses_of(connection, book.id, SHOWY, [page_id]))
+    typicality = dict(zip(showy, typicalities(list(showy.values())), strict=True))
+    scores = {other: METHODS[book.options.method](showy[other].parts, typicality[other]) for other in showy}
+    chosen = [other for other, _ in stored_selection(connection, book.id)]
+    decided = decisions_on(connection, book.id)
+    best = max((scores[other] for other in scores.keys() - decided.barred), default=0)
+    # Hidden pages go unmentioned, so the others are said to be the best of what is shown.
+    if page_id in chosen[:1] and page_id in decided.wanted:
+        why = "A librarian chose it as the cover."
+    elif page_id in chosen[1:] and page_id in decided.wanted + decided.after_cover:
+        why = "A librarian chose it to stand for the book."
+    elif page_id in chosen[:1] and decided.excluded and automatic_cover(connection, book, decided.hidden) != page_id:
+        why = "It is the cover because a librarian has set aside the model's first choice."
+    elif page_id in chosen[:1] and analysis.kind == Kind.PICTURE:
+        why = "It is the cover because it scores best of the pages shown here."
+    elif page_id in chosen[:1]:
+        why = (
+            "It is the cover because the model found no picture in the pages shown here, and this is the best of them."
+        )
+    elif page_id in chosen:
+        why = "It was chosen because it scores well and differs from the pages chosen before it."
+    elif page_id in decided.excluded:
+        why = "A librarian has set it aside."
+    elif analysis.kind not in SHOWY:
+        why = "Such a page is chosen only when a book has nothing better."
+    elif scores[page_id] < WORTH_SHOWING * best:
+        why = "It was passed over: it scores far less than the book's best page."
+    else:
+        why = "It was passed over for pages that score more, or that add more variety."
+    parts = asdict(analysis.parts) | {"typicality": typicality[page_id]}
+    reasons = [reason_for(part, parts[part]) for part in PARTS_THAT_COUNT.get(analysis.kind, ())]
+    return Explanation(f"The model takes this for {KIND_NAMES[analysis.kind]}. {why}", scores[page_id], reasons)
+
+
+def cover_candidates(connection: Connection, book: Book, count: int) -> list[PageCrop]:
+    """The chosen pages, then the best of the rest."""
+    analyses, decided = dict(analyses_of(connection, book.id)), decisions_on(connection, book.id)
+    scores = dict(zip(analyses, book_scores(list(analyses.values()), book.options.method), strict=True))
+    rest = sorted(scores, key=lambda page_id: (analyses[page_id].kind in JUNK, -scores[page_id]))
+    page_ids = dict.fromkeys([*(page_id for page_id, _ in stored_selection(connection, book.id)), *rest])
+    barred = decided.barred
+    allowed = [page_id for page_id in page_ids if page_id in analyses and page_id not in barred]
+    boxes = {page_id: decided.shown_box(page_id, analyses[page_id].crop) for page_id in allowed[:count]}
+    return [crop for page_id, box in boxes.items() if (crop := page_crop(connection, page_id, box))]

@@ -1,0 +1,68 @@
+"""Following a curator's page when its image gets a new address, or its file is saved again."""
+
+from sqlalchemy import Connection
+
+from manuscripts.domain.decisions import Action
+from manuscripts.domain.pages import Page, Status
+from manuscripts.imaging.scan_signatures import same_scans
+from manuscripts.selection.likeness import cosines, sameness, vectors_of
+from manuscripts.store.page_results import hand_over
+from manuscripts.store.pages import departed_pages, pages_of
+from manuscripts.store.readings.rechecks import awaits_rechecks
+from manuscripts.store.readings.signatures import signatures_of
+from manuscripts.store.staff.decisions import all_decisions
+
+SAME_LEAF = 0.95  # sameness of embeddings, which needs the same label as well
+
+
+def follow_decided_pages(connection: Connection, book_id: str) -> None:
+    """Each decided page that left the source takes over the new page that shows the same thing, if one does.
+
+    Reversed decisions count too, since the reversal can be undone.
+    """
+    log = all_decisions(connection, book_id)
+    taken = {page_id for entry in log for page_id in entry.pages}
+    departed = departed_pages(connection, list(taken)) if taken else []
+    if not departed or awaits_rechecks(connection, book_id):
+        return
+    ever_hidden = {entry.page_id for entry in log if entry.action == Action.HIDE}
+    earliest = min(page.listing for page in departed)
+    arrived = [page for page in pages_of(connection, book_id) if page.listing >= earliest and page.id not in taken]
+    if any(page.status == Status.PENDING for page in arrived):
+        return
+    signatures = signatures_of(connection, [page.id for page in departed + arrived])
+    # Every sure match comes before any guess, and a hidden page is never guessed at: its true leaf would be let out.
+    for guessing in (False, True):
+        for page in sorted(departed, key=lambda page: page.id not in ever_hidden):
+            newcomers = [other for other in arrived if other.listing >= page.listing and other.id not in taken]
+            if not guessing:
+                successor = _same_scan(page, newcomers, signatures)
+            else:
+                successor = None if page.id in ever_hidden else _same_leaf(page, newcomers, signatures)
+            if successor:
+                hand_over(connection, successor.id, page.id)
+                taken.add(successor.id)
+                departed.remove(page)
+
+
+def _same_scan(page: Page, newcomers: list[Page], signatures: dict[int, bytes]) -> Page | None:
+    if page.id not in signatures:
+        return None
+    found = same_scans(signatures[page.id], {one.id: signatures[one.id] for one in newcomers if one.id in signatures})
+    matching = (one for one in newcomers if one.id in found)
+    return max(
+        matching, key=lambda one: (round(found[one.id], 2), one.label == page.label, found[one.id]), default=None
+    )
+
+
+def _same_leaf(page: Page, newcomers: list[Page], signatures: dict[int, bytes]) -> Page | None:
+    """A new photograph of it. Labels are often mere positions, so it must also be the most alike of all."""
+    namesakes = [other for other in newcomers if page.label and other.label == page.label]
+    if len(namesakes) != 1:
+        return None
+    if page.analysis is None:
+        return None if page.id in signatures else namesakes[0]
+    vectors = {other.id: vectors_of([other.analysis.embedding])[0] for other in newcomers if other.analysis}
+    (own,) = vectors_of([page.analysis.embedding])
+    nearest = max(vectors, key=lambda other_id: float(cosines(vectors[other_id], own)), default=None)
+    return namesakes[0] if namesakes[0].id == nearest and sameness(vectors[nearest], own) >= SAME_LEAF else None

@@ -1,0 +1,1 @@
+"""Plain data: books, pages, pictures, analyses, decisions, options and errors."""

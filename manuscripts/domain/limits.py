@@ -1,0 +1,23 @@
+"""The sizes past which input is refused. Each lies well above what libraries publish."""
+
+from manuscripts.domain.errors import Cause, ReadError
+
+DOCUMENT_BYTES = 100_000_000
+DOCUMENT_DEPTH = 100
+IMAGE_DOWNLOAD_BYTES = 500_000_000
+IMAGE_PIXELS = 300_000_000
+PAGES_PER_BOOK = 50_000
+DOCUMENTS_PER_RUN = 500_000
+REDIRECTS = 10
+CATALOGUE_TIE_CHARACTERS = 500
+
+
+def check_page_count(count: int) -> None:
+    if count > PAGES_PER_BOOK:
+        raise ReadError(Cause.TOO_LARGE, f"the book has {count:,} pages; the limit is {PAGES_PER_BOOK:,}")
+
+
+WORKING_SIDE, WORKING_QUALITY = 512, 80
+
+
+SMALLEST_SIDE, DISPLAY_SIDE = 16, 1000

@@ -1,0 +1,1 @@
+"""Decoding, cutting, comparing and encoding images."""

@@ -1,0 +1,18 @@
+"""Encoding the images that we keep and serve."""
+
+import io
+
+from PIL import Image
+
+
+def to_jpeg(image: Image.Image, quality: int = 85) -> bytes:
+    saved = io.BytesIO()
+    # Not `optimize`: it saves 2% of the bytes for twice the time, during which Pillow keeps other threads waiting.
+    image.save(saved, "JPEG", quality=quality)
+    return saved.getvalue()
+
+
+def to_png(image: Image.Image) -> bytes:
+    saved = io.BytesIO()
+    image.save(saved, "PNG")
+    return saved.getvalue()

@@ -1,0 +1,107 @@
+"""The documented Python API: docs/python.md."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Literal
+
+from manuscripts.curation.ranking import rank_books, undo_ranking
+from manuscripts.domain.books import Book, BookFilter
+from manuscripts.domain.clock import in_utc
+from manuscripts.domain.decisions import Decision
+from manuscripts.domain.limits import DISPLAY_SIDE, SMALLEST_SIDE
+from manuscripts.domain.pages import Page
+from manuscripts.domain.selection import Ranked, SelectionOptions
+from manuscripts.domain.tally import Tally, Watch
+from manuscripts.library import exporting
+from manuscripts.library.curator import Curator, local_user
+from manuscripts.library.settings import OPTION_TYPES, whole_number
+from manuscripts.library.workspace import Workspace, reads
+from manuscripts.store.books import find_book, get_books, public_book
+from manuscripts.store.collections import find_collection
+from manuscripts.store.pages import find_page, pages_of
+from manuscripts.store.shelf.listing import book_ids
+from manuscripts.store.staff.decisions import decisions_on, log
+
+BOOKS_AT_ONCE = 200
+
+
+class Library(Workspace):
+    """Listings leave out what patrons may not see, unless `hidden` is set. What is asked for by name is given."""
+
+    def ingest(
+        self, *sources: str | os.PathLike[str], allow_hosts: Iterable[str] = (), watch: Watch = lambda tally: None
+    ) -> Tally:
+        from manuscripts.library import ingesting  # Programs that only read need none of its imports.
+
+        return ingesting.ingest(self, [os.fspath(source) for source in sources], allow_hosts, watch)
+
+    def books(self, words: str = "", *, collection: str | None = None, hidden: bool = False) -> Iterator[Book]:
+        with self.catalogue().reading() as connection:
+            within = None if collection is None else find_collection(connection, collection).id
+            ids = book_ids(connection, BookFilter(words, within, None if hidden else "public"))
+        for start in range(0, len(ids), BOOKS_AT_ONCE):
+            some = reads(get_books)(self, ids[start : start + BOOKS_AT_ONCE])
+            yield from (book for book in some if hidden or not book.hidden)
+
+    def book(self, name: str) -> Book:
+        return reads(find_book)(self, name)
+
+    def pages(self, book: Book, *, hidden: bool = False) -> list[Page]:
+        with self.catalogue().reading() as connection:
+            if not (hidden or public_book(connection, book.id)):
+                return []
+            left_out = frozenset() if hidden else decisions_on(connection, book.id).hidden
+            return [page for page in pages_of(connection, book.id) if page.id not in left_out]
+
+    def page(self, book: Book, name: int | str) -> Page:
+        return reads(find_page)(self, book, str(name))
+
+    def rank(
+        self,
+        *books: Book,
+        collection: str | None = None,
+        count: int | None = None,
+        variety: float | None = None,
+        method: str | None = None,
+        reset: bool = False,
+        dry_run: bool = False,
+    ) -> list[Ranked]:
+        given: dict[str, Any] = {"count": count, "variety": variety, "method": method}
+        changes = {name: OPTION_TYPES[name].parse(value) for name, value in given.items() if value is not None}
+        changes = (asdict(SelectionOptions()) if reset else {}) | changes
+        return list(rank_books(self.catalogue(), self._ids(books, collection), changes, dry_run))
+
+    def undo_ranking(self, *books: Book, collection: str | None = None, dry_run: bool = False) -> list[Ranked]:
+        return list(undo_ranking(self.catalogue(), self._ids(books, collection), dry_run))
+
+    def _ids(self, books: tuple[Book, ...], collection: str | None) -> list[str]:
+        ids = [book.id for book in books]
+        if collection is not None or not books:
+            within = None if collection is None else reads(find_collection)(self, collection).id
+            ids += reads(book_ids)(self, BookFilter(collection=within))
+        return list(dict.fromkeys(ids))
+
+    def curator(self, name: str | None = None) -> Curator:
+        return Curator(self, name or local_user("Python"))
+
+    def decisions(self, book: Book | None = None) -> list[Decision]:
+        return reads(log)(self, book.id if book else None)
+
+    def export(self, form: Literal["json", "csv"], *, changed_since: datetime | None = None) -> Iterator[str]:
+        return exporting.export_text(self, form, changed_since and in_utc(changed_since))
+
+    def export_files(
+        self,
+        form: Literal["covers", "iiif"],
+        out: str | os.PathLike[str],
+        *,
+        base_url: str | None = None,
+        size: int = DISPLAY_SIDE,
+        aspect: float | None = None,
+        changed_since: datetime | None = None,
+    ) -> exporting.FolderExport:
+        side, since = whole_number(SMALLEST_SIDE, DISPLAY_SIDE).parse(size), changed_since and in_utc(changed_since)
+        return exporting.export_files(self, form, Path(out), base_url, side, aspect, since)

@@ -1,0 +1,64 @@
+"""A book, and one of its pages."""
+
+from sqlalchemy import Connection
+
+from manuscripts.curation.explaining import explain
+from manuscripts.curation.shown import shown_crop
+from manuscripts.domain.books import Book
+from manuscripts.domain.errors import found
+from manuscripts.domain.pages import Page
+from manuscripts.library.paging import Pager
+from manuscripts.library.patrons import Screen
+from manuscripts.library.workspace import reads
+from manuscripts.publish.links import holders_manifest, public_about, zoom_service
+from manuscripts.publish.links import public_url as public_url
+from manuscripts.store.books import progress_of, public_book
+from manuscripts.store.collections import shelf_collections
+from manuscripts.store.pages import page_in_book, terms_of_pages
+from manuscripts.store.selections import chosen_pages
+from manuscripts.store.shelf.leaves import leaves_of, neighbours
+from manuscripts.store.shelf.pictures import pictures_of
+from manuscripts.store.staff.decisions import decisions_on
+
+LEAVES_PER_PAGE = 500
+
+
+@reads
+def book_screen(connection: Connection, book_id: str, page: int) -> Screen:
+    book = found(public_book(connection, book_id))
+    leaves = leaves_of(connection, book.id)
+    return {
+        "book": book,
+        "about": public_about(book),
+        "original": holders_manifest(book),
+        "leaves": leaves,
+        "pager": Pager(page, LEAVES_PER_PAGE, len(leaves)),
+        "chosen": chosen_pages(connection, [book.id])[book.id],
+        "pictures": pictures_of(connection, book.id),
+        "excluded": decisions_on(connection, book.id).excluded,
+        "own_terms": terms_of_pages(connection, book.id),
+        "progress": progress_of(connection, book.id, public=True),
+        "collections": shelf_collections(connection, book.id),
+    }
+
+
+def public_page(connection: Connection, book_id: str, page_id: int) -> tuple[Book, Page]:
+    book = found(public_book(connection, book_id))
+    return book, found(page_in_book(connection, book.id, page_id))
+
+
+@reads
+def page_screen(connection: Connection, book_id: str, page_id: int) -> Screen:
+    book, page = public_page(connection, book_id, page_id)
+    previous, following = neighbours(connection, book.id, page.index or 0)
+    info_url, zoom_host = zoom_service(page.image) or (None, None)
+    return {
+        "book": book,
+        "page": page,
+        "picture": shown_crop(connection, page),
+        "explanation": page.analysis and explain(connection, book, page_id, page.analysis),
+        "previous": previous,
+        "following": following,
+        "info_url": info_url,
+        "zoom_host": zoom_host,
+    }

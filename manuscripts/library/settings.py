@@ -1,0 +1,148 @@
+"""Settings: defaults, then the library's settings.toml, then FRONTISPIECE_* variables, then options."""
+
+import os
+import tomllib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import SchemaValidator, ValidationError, core_schema
+
+from manuscripts.domain.errors import FrontispieceError
+from manuscripts.domain.selection import MOST_CHOSEN
+from manuscripts.publish.public_urls import parse_base_url
+from manuscripts.selection.scoring import METHODS
+
+SETTINGS_FILE = "settings.toml"
+
+
+@dataclass(frozen=True)
+class ValueType:
+    name: str  # as help shows it
+    parse: Callable[[Any], Any]
+
+
+def _validated(name: str, schema: core_schema.CoreSchema) -> ValueType:
+    def parse(value: object) -> Any:
+        try:
+            return SchemaValidator(schema).validate_python(str(value))
+        except ValidationError as error:
+            raise FrontispieceError(f"{value} will not do. {error.errors()[0]['msg']}.") from error
+
+    return ValueType(name, parse)
+
+
+def whole_number(least: int, most: int | None = None) -> ValueType:
+    return _validated("INTEGER", core_schema.int_schema(ge=least, le=most))
+
+
+def number(least: float, most: float) -> ValueType:
+    return _validated("NUMBER", core_schema.float_schema(ge=least, le=most, allow_inf_nan=False))
+
+
+def one_of(*words: str) -> ValueType:
+    return _validated(f"[{'|'.join(words)}]", core_schema.literal_schema(list(words)))
+
+
+def _words(value: object) -> list[str]:
+    return list(map(str, value)) if isinstance(value, list | tuple) else str(value).replace(",", " ").split()
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    default: Any
+    type: ValueType
+    help: str
+
+
+TEXT, WORDS, URL = (
+    ValueType("TEXT", str),
+    ValueType("WORDS", _words),
+    ValueType("URL", lambda value: parse_base_url(str(value))),
+)
+FOLDER = ValueType("DIRECTORY", lambda value: Path(str(value)).expanduser())
+BOOLEAN = _validated("BOOLEAN", core_schema.bool_schema())
+CONNECTIONS, INTERVAL = whole_number(1, 16), number(0, 3600)
+HOST_SETTINGS = {"connections": CONNECTIONS, "interval": INTERVAL, "max_side": whole_number(200)}
+PACES = ("quick", "balanced", "thorough")
+MODEL_SETTINGS = ("device", "model_dir", "trunk_dir")
+SCORING_SETTINGS = (*MODEL_SETTINGS, "map", "pace", "precision")
+NETWORK_SETTINGS = ("contact", "connections", "interval")
+SETTINGS = (
+    Setting("contact", None, TEXT, "An e-mail address or URL added to the User-Agent."),
+    Setting("allow_hosts", [], WORDS, "Hosts that documents may lead to although their address is private."),
+    Setting("connections", 2, CONNECTIONS, "Connections to one host at a time."),
+    Setting("interval", None, INTERVAL, "Seconds between requests to a host; if unset 0.25, or 0 on loopback."),
+    Setting("attempts", 5, whole_number(1, 12), "Tries for a request that meets a passing fault."),
+    Setting("backoff", 0.5, number(0, 600), "Seconds before the second try; each later wait doubles."),
+    Setting("request_seconds", 120, number(0.1, 3600), "The longest that one request may take in all."),
+    Setting("device", "auto", TEXT, "Where the model runs: auto, cpu, cuda, cuda:1 or mps."),
+    Setting("precision", "auto", one_of("auto", "full", "half"), "Auto is the quickest that the hardware has."),
+    Setting("pace", "balanced", one_of(*PACES), "How many pages get a second look from the accurate network."),
+    Setting("map", "unet", one_of("unet", "sam"), "Whose saliency map scores and crops pages."),
+    Setting("model_dir", None, FOLDER, "A folder written by `frontispiece train`, used in place of the shipped model."),
+    Setting("trunk_dir", None, FOLDER, "A folder with the trunk's model.safetensors, used in place of the download."),
+    Setting("site_title", "Frontispiece", TEXT, "The name at the top of every page."),
+    Setting("base_url", None, URL, "The site's public address, with any prefix; or that of a static export."),
+    Setting("trusted_proxy", None, TEXT, "The address of the proxy whose X-Forwarded-For is believed."),
+    Setting("hold_for_review", False, BOOLEAN, "Keep each new book hidden until its cover is reviewed."),
+    Setting("catalogue_url", None, TEXT, "A PostgreSQL database, used in place of the folder's catalogue."),
+    Setting("queue_url", None, TEXT, "A Redis or PostgreSQL server for the queue; if unset, beside the catalogue."),
+)
+
+
+def checked_options(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Those that were given."""
+    types = {setting.name: setting.type for setting in SETTINGS}
+    if unknown := options.keys() - types.keys():
+        raise FrontispieceError(f"There is no setting called {min(unknown)!r}.")
+    return {name: _converted(types[name], value, name) for name, value in options.items() if value is not None}
+
+
+def load_settings(library: Path, options: Mapping[str, Any]) -> dict[str, Any]:
+    return {setting.name: setting.default for setting in SETTINGS} | configured_settings(library) | dict(options)
+
+
+def configured_settings(library: Path) -> dict[str, Any]:
+    """Those that the environment or the file gives."""
+    path = library / SETTINGS_FILE
+    try:
+        saved = tomllib.loads(path.read_text("utf-8-sig")) if path.is_file() else {}
+    except ValueError as error:
+        raise FrontispieceError(f"{path} cannot be read as UTF-8 TOML: {error}") from error
+    if unknown := saved.keys() - {"hosts", *(setting.name for setting in SETTINGS)}:
+        raise FrontispieceError(f"{path}: there is no setting called {min(unknown)!r}.")
+    values: dict[str, Any] = {"hosts": _hosts(saved.get("hosts", {}), path)}
+    for setting in SETTINGS:
+        name, variable = setting.name, f"FRONTISPIECE_{setting.name.upper()}"
+        if os.environ.get(variable):
+            values[name] = _converted(setting.type, os.environ[variable], variable)
+        elif name in saved:
+            value = _converted(setting.type, saved[name], f"{path}: {name}")
+            values[name] = library / value if isinstance(value, Path) else value
+    return values
+
+
+def _converted(kind: ValueType, value: object, where: str) -> Any:
+    try:
+        return kind.parse(value)
+    except FrontispieceError as error:
+        raise FrontispieceError(f"{where}: {error}") from error
+
+
+def _hosts(tables: Any, path: Path) -> dict[str, dict[str, Any]]:
+    if not isinstance(tables, dict) or not all(
+        isinstance(table, dict) and table.keys() <= HOST_SETTINGS.keys() for table in tables.values()
+    ):
+        raise FrontispieceError(f'{path}: a table such as [hosts."iiif.example.org"] takes {", ".join(HOST_SETTINGS)}.')
+    return {
+        host.lower(): {
+            key: _converted(HOST_SETTINGS[key], value, f"{path}: {host}: {key}") for key, value in table.items()
+        }
+        for host, table in tables.items()
+    }
+
+
+OPTION_TYPES = {"count": whole_number(1, MOST_CHOSEN), "variety": number(0, 1), "method": one_of(*METHODS)}

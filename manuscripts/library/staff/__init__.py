@@ -1,0 +1,1 @@
+"""What librarians and operators see and do, hidden books included."""

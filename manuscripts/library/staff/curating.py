@@ -1,0 +1,95 @@
+"""The screens on which books are curated."""
+
+from datetime import datetime
+
+from sqlalchemy import Connection
+
+from manuscripts.curation.curating import LONGEST_ALT_TEXT, SMALLEST_CROP
+from manuscripts.curation.explaining import cover_candidates
+from manuscripts.curation.notices import lapsed_cover, missing_hidden_pages, why_hidden, withheld_notices
+from manuscripts.curation.seen import Seen
+from manuscripts.curation.shown import shown_crop
+from manuscripts.domain.books import BookFilter
+from manuscripts.domain.errors import found
+from manuscripts.domain.text import storable
+from manuscripts.library.paging import Pager, listing_of
+from manuscripts.library.patrons import Screen
+from manuscripts.library.patrons.books import LEAVES_PER_PAGE
+from manuscripts.library.workspace import reads
+from manuscripts.store.books import get_book, get_books, progress_of
+from manuscripts.store.failures import list_failures
+from manuscripts.store.pages import page_in_book
+from manuscripts.store.selections import chosen_pages
+from manuscripts.store.shelf.leaves import leaves_of
+from manuscripts.store.shelf.listing import book_ids, count_books
+from manuscripts.store.staff.decisions import count_decisions, decisions_on, latest_pin, log
+
+BOOKS_PER_PAGE, RECENT_DECISIONS, ENTRIES_PER_PAGE, CANDIDATES = 50, 10, 100, 8
+UNREVIEWED = BookFilter(state="unreviewed")
+
+
+@reads
+def books_screen(connection: Connection, wanted: BookFilter, page: int) -> Screen:
+    return listing_of(connection, wanted, "title", page, BOOKS_PER_PAGE)._asdict()
+
+
+@reads
+def staff_book_screen(connection: Connection, book_id: str, page: int) -> Screen:
+    book = found(get_book(connection, book_id))
+    leaves = leaves_of(connection, book.id, public=False)
+    return {
+        "book": book,
+        "leaves": leaves,
+        "pager": Pager(page, LEAVES_PER_PAGE, len(leaves)),
+        "chosen": chosen_pages(connection, [book.id])[book.id],
+        "decided": decisions_on(connection, book.id),
+        "progress": progress_of(connection, book.id),
+        "failures": list_failures(connection, book.id),
+        "seen": Seen.now(connection, book),
+        "why_hidden": why_hidden(connection, book),
+        "withheld": withheld_notices(connection, book),
+        "missing": missing_hidden_pages(connection, book),
+        "lapsed": lapsed_cover(connection, book),
+        "entries": log(connection, book.id, limit=RECENT_DECISIONS),
+    }
+
+
+@reads
+def editor_screen(connection: Connection, book_id: str, page_id: int) -> Screen:
+    book = found(get_book(connection, book_id))
+    page = found(page_in_book(connection, book.id, page_id, public=False), "The book has no such page now.")
+    return {
+        "book": book,
+        "page": page,
+        "picture": shown_crop(connection, page),
+        "decided": decisions_on(connection, book.id),
+        "chosen_ids": [one.page_id for one in chosen_pages(connection, [book.id])[book.id]],
+        "seen": Seen.now(connection, book),
+        "smallest_crop": SMALLEST_CROP,
+        "longest_alt_text": LONGEST_ALT_TEXT,
+    }
+
+
+@reads
+def review_screen(connection: Connection, first: str, skipped: int, curator: str, since: datetime) -> Screen:
+    """The book `first` is shown if it still waits: it is the one whose pin was undone."""
+    book = get_book(connection, first)
+    if book is None or book.reviewed or not book.cover_kind:
+        book = next(iter(get_books(connection, book_ids(connection, UNREVIEWED, "doubt", skipped, 1))), None)
+    return {
+        "book": book,
+        "waiting": count_books(connection, UNREVIEWED),
+        "last_pin": latest_pin(connection, curator, since),
+        "candidates": book and cover_candidates(connection, book, CANDIDATES),
+        "seen": book and Seen.now(connection, book),
+        "lapsed": book and lapsed_cover(connection, book),
+        "why_hidden": book and why_hidden(connection, book),
+        "decided": book and decisions_on(connection, book.id),
+    }
+
+
+@reads
+def log_screen(connection: Connection, book_id: str | None, page: int) -> Screen:
+    book_id = book_id and storable(book_id)
+    pager = Pager(page, ENTRIES_PER_PAGE, count_decisions(connection, book_id))
+    return {"entries": log(connection, book_id, pager.offset, pager.size), "pager": pager}
