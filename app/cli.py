@@ -6,7 +6,8 @@ from typing import Any
 
 import click
 
-from app.commands import browse, curate, export, images, ingest, model, present, rank, review, serve, status
+from app.commands import browse, export, images, ingest, model, rank, serve, status
+from app.commands.curation import curate, pictures, present, review
 from app.commands.upkeep import accounts, catalogue
 from app.options import library_option
 from manuscripts.domain.errors import FrontispieceError
@@ -50,6 +51,7 @@ for module in (
     images,
     ingest,
     model,
+    pictures,
     present,
     rank,
     review,

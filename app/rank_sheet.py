@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from jinja2 import Environment, FileSystemLoader
 
-from cropping.boxes import Box
+from manuscripts.domain.pictures import Framing
 from manuscripts.domain.selection import Ranked
 from manuscripts.domain.text import counted, without_markup
 from manuscripts.library.staff.reports import preview
@@ -24,8 +24,8 @@ def write_sheet(library: "Library", changed: list[Ranked], dry_run: bool, path: 
     templates.filters.update(counted=counted, plain_text=without_markup)
     shown = sorted(changed, key=lambda ranked: ranked.before[:1] == ranked.after[:1])[:MOST_BOOKS]
 
-    def picture(page_id: int, box: Box) -> tuple[str, str]:
-        jpeg, name = preview(library, page_id, box, SIDE)
+    def picture(framing: Framing) -> tuple[str, str]:
+        jpeg, name = preview(library, framing, SIDE)
         return b64encode(jpeg).decode(), name
 
     sheet = templates.get_template("rank_sheet.html").stream(

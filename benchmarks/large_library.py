@@ -28,7 +28,7 @@ PAGES_PER_BOOK, BOOKS_PER_COLLECTION = 200, 100
 _letters = random.Random(0)
 WORDS = ["".join(_letters.choices("aaeeiioubcdlmnprst", k=_letters.randint(4, 10))) for _ in range(20_000)]
 ZIPF = list(accumulate(1 / rank for rank in range(1, len(WORDS) + 1)))
-ANALYSED = "SELECT model_version, kind, crop, regions, parts, embedding FROM real.analyses"
+ANALYSED = "SELECT page_id, model_version, kind, crop, regions, parts, embedding FROM real.analyses"
 
 
 def words(chance: random.Random, count: int) -> list[str]:
@@ -83,7 +83,12 @@ def _add_pages(catalogue: sqlite3.Connection, ids: list[str], chance: random.Ran
         rows = zip(page_ids, analyses, vectors, strict=True)
         catalogue.executemany(
             "INSERT INTO analyses VALUES (?, ?, ?, ?, ?, ?, ?)",
-            [(one, *row[:-1], vector.tobytes()) for one, row, vector in rows],
+            [(one, *row[1:-1], vector.tobytes()) for one, row, vector in rows],
+        )
+        catalogue.executemany(
+            "INSERT INTO pictures (page_id, box, score, type, rank, origin)"
+            " SELECT ?, box, score, type, rank, origin FROM real.pictures WHERE page_id = ?",
+            [(one, row[0]) for one, row in zip(page_ids, analyses, strict=True)],
         )
         catalogue.executemany("INSERT INTO working_images VALUES (?, 360, 512, ?)", [(one, speck) for one in page_ids])
 
@@ -94,7 +99,8 @@ def _add_covers(catalogue: sqlite3.Connection, chance: random.Random) -> None:
     ).fetchall()
     catalogue.execute(
         "INSERT INTO crops (page_id, box, jpeg)"
-        " SELECT page_id, box, jpeg FROM selections JOIN working_images USING (page_id)"
+        " SELECT page_id, box, jpeg FROM working_images"
+        " JOIN (SELECT page_id, box FROM selections UNION SELECT page_id, box FROM listed_pictures) USING (page_id)"
     )
     for (page_id,) in catalogue.execute("SELECT page_id FROM selections WHERE rank = 0").fetchall():
         for table, jpeg in zip(("crops", "working_images"), chance.choice(real), strict=True):

@@ -32,6 +32,9 @@ class Box(NamedTuple):
         shared = self.intersection(other).area
         return shared / (self.area + other.area - shared) if shared else 0.0
 
+    def lies_mostly_in(self, other: "Box") -> bool:
+        return self.intersection(other).area >= self.area / 2
+
     def bde(self, other: "Box") -> float:
         """Boundary displacement error: how far the four edges lie from the other's, on average."""
         return sum(abs(mine - theirs) for mine, theirs in zip(self, other, strict=True)) / 4

@@ -4,6 +4,7 @@ from pathlib import Path
 from app.cli import main
 from manuscripts.library.settings import SETTINGS
 from manuscripts.publish.csv_export import COLUMNS
+from manuscripts.publish.picture_dataset import PICTURE_COLUMNS
 
 CHECKOUT = Path(__file__).parents[1]
 PAGES = {path: path.read_text("utf-8") for path in [CHECKOUT / "README.md", *CHECKOUT.glob("docs/*.md")]}
@@ -24,7 +25,7 @@ def test_the_settings_table_is_current():
 def test_every_exported_field_is_documented(sample):
     book = sample("herbal")
     documented = set(re.findall(r"`(\w+)`", PAGES[CHECKOUT / "docs/publishing.md"]))
-    assert {*book, *book["pages"][0], *COLUMNS} <= documented
+    assert {*book, *book["pages"][0], *book["pages"][3]["pictures"][0], *COLUMNS, *PICTURE_COLUMNS} <= documented
 
 
 def test_every_field_of_the_api_is_documented(sample, site):
@@ -36,6 +37,7 @@ def test_every_field_of_the_api_is_documented(sample, site):
         *book["pages"][0],
         *book["representative"][0],
         *collection,
+        *site.get("/api/pictures").json["pictures"][0],
         *site.get("/api/books").json,
     } <= documented
 

@@ -19,6 +19,7 @@ OPTIONS_OF_FORMAT = {
     "json": {"--changed-since"},
     "csv": {"--changed-since", "--base-url"},
     "covers": {"--changed-since", "--out", "--size", "--aspect"},
+    "pictures": {"--out", "--size", "--base-url", "--initials"},
     "iiif": {"--out", "--base-url"},
 }
 
@@ -50,12 +51,13 @@ def check_options(form: str, given: dict[str, object]) -> None:
     show_default=True,
     help="What to write.",
 )
-@click.option("--out", type=OUT_FOLDER, help="The folder for covers or iiif.")
+@click.option("--out", type=OUT_FOLDER, help="The folder for covers, pictures or iiif.")
 @click.option(
     "--changed-since", metavar="WHEN", callback=read_moment, help="Only books changed since, such as 2027-01-31."
 )
-@click.option("--size", type=click.IntRange(16, 1000), help="The covers' longest side.  [default: 1000]")
+@click.option("--size", type=click.IntRange(16, 1000), help="The images' longest side.  [default: 1000]")
 @aspect_option
+@click.option("--initials", is_flag=True, help="With the pictures, export decorated initials too.")
 @with_library("base_url")
 def export(
     library: "Library",
@@ -64,24 +66,32 @@ def export(
     changed_since: datetime | None,
     size: int | None,
     aspect: float | None,
+    initials: bool,
 ) -> None:
-    """Write the library as JSON or CSV to standard output, or as cover files or IIIF to a folder.
+    """Write the library as JSON or CSV to standard output, or as covers, pictures or IIIF to a folder.
 
     JSON is the staff's view, with every book and page. The others hold only what is public, and exporting to a folder
     again deletes the files that were written there for what is now hidden.
 
     \b
     frontispiece export --format csv --changed-since 2027-01-31 > covers.csv
+    frontispiece export --format pictures --out dataset/
     frontispiece export --format iiif --out site/ --base-url https://example.org/iiif
     """
     from manuscripts.library.exporting import count_missing_crops
 
     given = {"--out": out, "--changed-since": changed_since, "--size": size, "--aspect": aspect}
     base_url = library.options.get("base_url")
-    check_options(form, given | {"--base-url": base_url})
+    check_options(form, given | {"--base-url": base_url, "--initials": initials})
     if out:
         files = library.export_files(
-            form, out, base_url=base_url, size=size or DISPLAY_SIDE, aspect=aspect, changed_since=changed_since
+            form,
+            out,
+            base_url=base_url,
+            size=size or DISPLAY_SIDE,
+            aspect=aspect,
+            changed_since=changed_since,
+            initials=initials,
         )
         written = counted(files.written, "file")
         click.echo(f"{out}: {written} written, {files.unchanged:,} unchanged, {files.deleted:,} deleted.")

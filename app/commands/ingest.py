@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from app.commands.curate import operator
+from app.commands.curation.curate import operator
 from app.ingest_reports import print_forecast, run_and_report
 from app.options import allow_host_option, with_library
 from manuscripts.library.settings import NETWORK_SETTINGS, SCORING_SETTINGS

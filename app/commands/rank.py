@@ -63,7 +63,7 @@ def rank(
     count, changed = len(results), [ranked for ranked in results if ranked.before != ranked.after]
     for ranked in changed:
         before, after = (
-            ", ".join(map(str, numbers_of_pages(library, [page[0] for page in pages]))) or "none"
+            ", ".join(map(str, numbers_of_pages(library, [page.page_id for page in pages]))) or "none"
             for pages in (ranked.before, ranked.after)
         )
         click.echo(f"{ranked.book_id}  {ranked.label}: pages {before} -> {after}")

@@ -1,6 +1,7 @@
 // A page: deep zoom, and turning by the arrow keys.
 
 const SERVICE_PATIENCE = 4000; // milliseconds
+const MARGIN = 0.04; // round a picture, as a share of its sides
 
 const frame = document.querySelector(".viewer");
 const viewer = frame && zoomViewer(frame);
@@ -42,7 +43,40 @@ function zoomViewer(frame) {
     viewer.viewport.setFlip(flipped);
     viewer.viewport.setRotation(Number(rotation ?? 0) * (flipped ? -1 : 1), true);
     viewer.viewport.goHome(true);
+    const opened = document.querySelector("[data-opened]");
+    if (opened) zoomTo(opened.dataset, true);
+    addScan();
   });
+
+  function zoomTo({ box, turn }, immediately) {
+    const { region, rotation = 0, mirrored } = source === "service" ? frame.dataset : {};
+    let [x0, y0, x1, y1] = box.split(" ").map(Number);
+    for (let degrees = Number(rotation); degrees > 0; degrees -= 90) [x0, y0, x1, y1] = [y0, 1 - x1, y1, 1 - x0];
+    if (mirrored !== undefined) [x0, x1] = [1 - x1, 1 - x0];
+    const image = viewer.world.getItemAt(0);
+    if (!image) return;
+    const size = image.getContentSize();
+    const { x, y, width, height } = regionOf(region, size) ?? { x: 0, y: 0, width: size.x, height: size.y };
+    const [across, down] = [(x1 - x0) * width, (y1 - y0) * height];
+    const framed = [x + x0 * width - across * MARGIN, y + y0 * height - down * MARGIN, across * (1 + 2 * MARGIN), down * (1 + 2 * MARGIN)];
+    viewer.viewport.setRotation((Number(rotation) + Number(turn)) * (mirrored === undefined ? 1 : -1), true);
+    viewer.viewport.fitBounds(image.imageToViewportRectangle(...framed), immediately);
+  }
+  for (const button of document.querySelectorAll("[data-box]")) {
+    button.addEventListener("click", () => {
+      zoomTo(button.dataset, false);
+      frame.scrollIntoView({ block: "nearest" });
+    });
+  }
+
+  // A folder's scan is laid over the stored image when it comes. A busy site is asked again at the next zoom.
+  let scanAsked = false;
+  function addScan() {
+    if (scanAsked || !frame.dataset.scan) return;
+    scanAsked = true;
+    viewer.addSimpleImage({ url: frame.dataset.scan, success: () => (frame.dataset.source = "scan"), error: () => (scanAsked = false) });
+  }
+  viewer.addHandler("animation-finish", addScan);
   viewer.addHandler("canvas-key", (event) => {
     const key = event.originalEvent.key;
     event.preventDefaultAction = /^(ArrowLeft|ArrowRight)$/.test(key) ? !zoomedIn() : /^[a-z]$/i.test(key);

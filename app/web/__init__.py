@@ -7,7 +7,7 @@ from flask_wtf.csrf import CSRFProtect
 
 from app.web import errors, feeds, images, markup, staff
 from app.web.current import NumberConverter, this_url
-from app.web.patrons import books, pages, shelf, wall
+from app.web.patrons import books, pages, pictures, shelf
 from app.web.security import PublishedAt, add_headers, secret_key
 from app.web.staff import sign_in
 from manuscripts.library.api import Library
@@ -45,6 +45,6 @@ def create_app(library: Library) -> Flask:
     site.before_request(staff.guard)  # first: the CSRF check reads the form, and the guard says how large it may be
     CSRFProtect(site).exempt(sign_in.keep_form)
     site.after_request(add_headers)
-    for module in (shelf, books, pages, wall, images, feeds, sign_in, staff, errors):
+    for module in (shelf, books, pages, pictures, images, feeds, sign_in, staff, errors):
         site.register_blueprint(module.blueprint)
     return site

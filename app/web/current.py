@@ -1,6 +1,7 @@
 """What every view needs: the library, and the request's own addresses and numbers."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from flask import abort, current_app, request, url_for
@@ -8,7 +9,7 @@ from werkzeug.routing import IntegerConverter
 
 from manuscripts.library.api import Library
 
-KEPT_ARGUMENTS = ("q", "collection", "has", "rights", "sort", "state", "changed_since")
+KEPT_ARGUMENTS = ("q", "collection", "has", "rights", "sort", "state", "changed_since", "book", "type")
 
 
 class NumberConverter(IntegerConverter):
@@ -30,6 +31,11 @@ def as_number(text: str, name: str) -> int:
 
 def number_argument(name: str) -> int | None:
     return as_number(text, name) if (text := request.values.get(name)) else None
+
+
+def one_of_argument(name: str, choices: Sequence[str]) -> str | None:
+    value = request.args.get(name) or None
+    return value if value in (None, *choices) else abort(400, f"“{name}” is one of: {', '.join(choices)}.")
 
 
 def page_number() -> int:

@@ -5,7 +5,17 @@ from flask import Blueprint, Response, abort, request
 from app.web.current import current_library, number_argument
 from cropping.aspect import parse_aspect
 from manuscripts.domain.limits import DISPLAY_SIDE, SMALLEST_SIDE
-from manuscripts.library.patrons.images import ImageQuery, Jpeg, cover_jpeg, crop_jpeg, page_jpeg, saliency_jpeg
+from manuscripts.library.patrons.images import (
+    Busy,
+    ImageQuery,
+    Jpeg,
+    cover_jpeg,
+    crop_jpeg,
+    page_jpeg,
+    picture_jpeg,
+    saliency_jpeg,
+    scan_jpeg,
+)
 
 blueprint = Blueprint("images", __name__)
 
@@ -58,3 +68,16 @@ def whole(book_id: str, page_id: int) -> Response:
 @blueprint.get("/books/<book_id>/pages/<int:page_id>/saliency.jpg")
 def saliency(book_id: str, page_id: int) -> Response:
     return _answer(saliency_jpeg(current_library(), _query(), book_id, page_id))
+
+
+@blueprint.get("/books/<book_id>/pages/<int:page_id>/scan.jpg")
+def scan(book_id: str, page_id: int) -> Response:
+    try:
+        return _answer(scan_jpeg(current_library(), _query(), book_id, page_id))
+    except Busy:
+        return Response(status=503, headers={"Retry-After": "2"})
+
+
+@blueprint.get("/pictures/<int:picture_id>/image.jpg")
+def picture(picture_id: int) -> Response:
+    return _answer(picture_jpeg(current_library(), _query(), picture_id))

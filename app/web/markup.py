@@ -31,6 +31,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "public_url": public_url,
     "page_name": page_name,
     "rights_name": rights_name,
+    "zip": zip,
     "masked": masked,
     "counted": counted,
     "time": time_element,

@@ -7,11 +7,13 @@ from typing import NamedTuple, Protocol
 from PIL import Image
 
 from manuscripts.domain.analysis import Analysis
+from manuscripts.domain.pictures import Finding
 
 
 class AnalysedPage(NamedTuple):
     analysis: Analysis
     map: Image.Image
+    pictures: Sequence[Finding]  # the main one first
 
 
 class PageAnalyser(Protocol):

@@ -14,7 +14,7 @@ from saliency.errors import ModelError
 from saliency.trunk_file import trunk_file
 
 # Raise this when a change to the code alters what an analysis holds, so that stored ones count as stale.
-ANALYSIS_REVISION = 2
+ANALYSIS_REVISION = 3
 
 
 @dataclass(frozen=True)

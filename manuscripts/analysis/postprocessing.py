@@ -8,12 +8,13 @@ from PIL import Image
 from torch import Tensor
 
 from cropping.boxes import Box
-from cropping.regions import SalientRegion, contrast, salient_regions
+from cropping.regions import Map, SalientRegion, contrast, salient_regions
 from cropping.regression import Cropper, region_masks
 from cropping.simple_crops import threshold_crop
 from manuscripts.analysis.appearance import has_ink, is_title_leaf, leaf_box, lettering, vividness
 from manuscripts.analysis.interface import AnalysedPage
 from manuscripts.domain.analysis import JUNK, LIGHT_LENGTH, Analysis, Kind, Parts, Region
+from manuscripts.domain.pictures import INITIAL, Finding, findings_in
 from manuscripts.imaging.cutting import cut
 from saliency.gaze.sam import GAZE_THRESHOLD
 
@@ -21,6 +22,7 @@ SOME_DOUBT, PROBABLE = 0.05, 0.5
 JUNK_CHANCE = 0.35  # under a half: a binding on the shelf is worse than a doubtful page passed over
 SMALLEST_PICTURE = 0.025  # of the page; anything less is a flourish or a stamp
 MARGIN = 0.006  # of the page, on every side: a frame's outer line belongs to its picture
+SURELY_ORNAMENT = 0.6
 SOFT_RIM = 0.005  # of the page: about half a cell of a map
 
 
@@ -48,6 +50,17 @@ def kind_of(chances: dict[Kind, float], picture_area: float) -> Kind:
         [Kind.PICTURE, Kind.DECORATED, Kind.TEXT] if picture_area >= SMALLEST_PICTURE else [Kind.DECORATED, Kind.TEXT]
     )
     return max(content, key=chances.__getitem__)
+
+
+def _initials(ornaments: Map, pictures: list[Finding]) -> list[Finding]:
+    """The compact marks on the map of ornament. Headpieces and borders are long."""
+    rows, columns = ornaments.shape
+    return [
+        Finding(region.box.grown(MARGIN).rounded(), round(region.strength, 4), INITIAL)
+        for region in salient_regions(ornaments, SURELY_ORNAMENT)
+        if 0.5 < region.box.width * columns / (region.box.height * rows) < 1.6
+        and not any(region.box.lies_mostly_in(picture.box) for picture in pictures)
+    ]
 
 
 class Postprocessor:
@@ -98,4 +111,6 @@ class Postprocessor:
         parts = Parts(*(round(value, 4) for value in measured))
         embedding = reading.embedding.numpy() * (LIGHT_LENGTH if reading.light else 1)
         analysis = Analysis(self.version, kind, crop, regions, parts, embedding.astype("<f2").tobytes())
-        return AnalysedPage(analysis, Image.fromarray((saliency * 255).round().astype(np.uint8)))
+        pictures = findings_in(regions)
+        pictures += _initials(ornaments, pictures if kind == Kind.PICTURE else [])
+        return AnalysedPage(analysis, Image.fromarray((saliency * 255).round().astype(np.uint8)), pictures)

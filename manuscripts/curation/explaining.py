@@ -5,6 +5,7 @@ from dataclasses import asdict
 from sqlalchemy import Connection
 
 from manuscripts.curation.ranking import automatic_cover
+from manuscripts.curation.shown import curated_pages
 from manuscripts.domain.analysis import JUNK, SHOWY, Analysis, Kind
 from manuscripts.domain.books import Book
 from manuscripts.domain.pictures import PageCrop
@@ -12,17 +13,17 @@ from manuscripts.selection.choose import WORTH_SHOWING
 from manuscripts.selection.explanation import KIND_NAMES, PARTS_THAT_COUNT, Explanation, reason_for
 from manuscripts.selection.likeness import book_scores, typicalities
 from manuscripts.selection.scoring import METHODS
-from manuscripts.store.pages import analyses_of
 from manuscripts.store.selections import page_crop, stored_selection
 from manuscripts.store.staff.decisions import decisions_on
 
 
-def explain(connection: Connection, book: Book, page_id: int, analysis: Analysis) -> Explanation:
-    showy = dict(analyses_of(connection, book.id, SHOWY, [page_id]))
+def explain(connection: Connection, book: Book, page_id: int, found: Analysis) -> Explanation:
+    decided = decisions_on(connection, book.id)
+    pages = curated_pages(connection, book.id, decided, showy_only=True, also=[page_id])
+    showy, analysis = {other: page.analysis for other, page in pages.items()}, pages[page_id].analysis
     typicality = dict(zip(showy, typicalities(list(showy.values())), strict=True))
     scores = {other: METHODS[book.options.method](showy[other].parts, typicality[other]) for other in showy}
-    chosen = [other for other, _ in stored_selection(connection, book.id)]
-    decided = decisions_on(connection, book.id)
+    chosen = [one.page_id for one in stored_selection(connection, book.id)]
     best = max((scores[other] for other in scores.keys() - decided.barred), default=0)
     # Hidden pages go unmentioned, so the others are said to be the best of what is shown.
     if page_id in chosen[:1] and page_id in decided.wanted:
@@ -49,16 +50,18 @@ def explain(connection: Connection, book: Book, page_id: int, analysis: Analysis
         why = "It was passed over for pages that score more, or that add more variety."
     parts = asdict(analysis.parts) | {"typicality": typicality[page_id]}
     reasons = [reason_for(part, parts[part]) for part in PARTS_THAT_COUNT.get(analysis.kind, ())]
-    return Explanation(f"The model takes this for {KIND_NAMES[analysis.kind]}. {why}", scores[page_id], reasons)
+    who = "The model" if analysis.kind == found.kind else "A librarian"
+    return Explanation(f"{who} takes this for {KIND_NAMES[analysis.kind]}. {why}", scores[page_id], reasons)
 
 
 def cover_candidates(connection: Connection, book: Book, count: int) -> list[PageCrop]:
     """The chosen pages, then the best of the rest."""
-    analyses, decided = dict(analyses_of(connection, book.id)), decisions_on(connection, book.id)
+    decided = decisions_on(connection, book.id)
+    pages = curated_pages(connection, book.id, decided)
+    analyses = {page_id: page.analysis for page_id, page in pages.items()}
     scores = dict(zip(analyses, book_scores(list(analyses.values()), book.options.method), strict=True))
     rest = sorted(scores, key=lambda page_id: (analyses[page_id].kind in JUNK, -scores[page_id]))
-    page_ids = dict.fromkeys([*(page_id for page_id, _ in stored_selection(connection, book.id)), *rest])
+    page_ids = dict.fromkeys([*(one.page_id for one in stored_selection(connection, book.id)), *rest])
     barred = decided.barred
     allowed = [page_id for page_id in page_ids if page_id in analyses and page_id not in barred]
-    boxes = {page_id: decided.shown_box(page_id, analyses[page_id].crop) for page_id in allowed[:count]}
-    return [crop for page_id, box in boxes.items() if (crop := page_crop(connection, page_id, box))]
+    return [crop for page_id in allowed[:count] if (crop := page_crop(connection, pages[page_id].framing))]

@@ -30,7 +30,7 @@ def why_hidden(connection: Connection, book: Book) -> str | None:
 
 
 def missing_hidden_pages(connection: Connection, book: Book) -> list[Page]:
-    return departed_pages(connection, list(decisions_on(connection, book.id).hidden_by_hand))
+    return departed_pages(connection, list(decisions_on(connection, book.id).with_something_hidden))
 
 
 def withheld_notices(connection: Connection, book: Book) -> list[str]:
@@ -73,6 +73,7 @@ def standing_of(connection: Connection, book_id: str) -> str:
     if book is None:
         return "The book has been removed."
     cover = f"the cover is {chosen[0].name}" if chosen else "there is no cover"
-    return " ".join(
-        [f"The book is {why_hidden(connection, book) or 'public'}; {cover}.", *withheld_notices(connection, book)]
-    )
+    decided, notices = decisions_on(connection, book_id), withheld_notices(connection, book)
+    if partly_hidden := decided.hidden - decided.wholly_hidden:
+        notices.append(f"{counted(len(partly_hidden), 'page')} withheld for holding a hidden picture.")
+    return " ".join([f"The book is {why_hidden(connection, book) or 'public'}; {cover}.", *notices])

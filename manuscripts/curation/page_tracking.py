@@ -1,4 +1,4 @@
-"""Following a curator's page when its image gets a new address, or its file is saved again."""
+"""Following a page when its image gets a new address or its file is saved again, so that decisions and ids hold."""
 
 from sqlalchemy import Connection
 
@@ -8,6 +8,7 @@ from manuscripts.imaging.scan_signatures import same_scans
 from manuscripts.selection.likeness import cosines, sameness, vectors_of
 from manuscripts.store.page_results import hand_over
 from manuscripts.store.pages import departed_pages, pages_of
+from manuscripts.store.picture_records import departed_pages_with_pictures
 from manuscripts.store.readings.rechecks import awaits_rechecks
 from manuscripts.store.readings.signatures import signatures_of
 from manuscripts.store.staff.decisions import all_decisions
@@ -15,13 +16,14 @@ from manuscripts.store.staff.decisions import all_decisions
 SAME_LEAF = 0.95  # sameness of embeddings, which needs the same label as well
 
 
-def follow_decided_pages(connection: Connection, book_id: str) -> None:
+def follow_pages(connection: Connection, book_id: str, with_pictures: bool) -> None:
     """Each decided page that left the source takes over the new page that shows the same thing, if one does.
 
-    Reversed decisions count too, since the reversal can be undone.
+    Reversed decisions count too, since the reversal can be undone. `with_pictures` adds every page that has one.
     """
     log = all_decisions(connection, book_id)
-    taken = {page_id for entry in log for page_id in entry.pages}
+    decided = {page_id for entry in log for page_id in entry.pages}
+    taken = decided.union(departed_pages_with_pictures(connection, book_id) if with_pictures else ())
     departed = departed_pages(connection, list(taken)) if taken else []
     if not departed or awaits_rechecks(connection, book_id):
         return
@@ -33,7 +35,7 @@ def follow_decided_pages(connection: Connection, book_id: str) -> None:
     signatures = signatures_of(connection, [page.id for page in departed + arrived])
     # Every sure match comes before any guess, and a hidden page is never guessed at: its true leaf would be let out.
     for guessing in (False, True):
-        for page in sorted(departed, key=lambda page: page.id not in ever_hidden):
+        for page in sorted(departed, key=lambda page: (page.id not in ever_hidden, page.id not in decided)):
             newcomers = [other for other in arrived if other.listing >= page.listing and other.id not in taken]
             if not guessing:
                 successor = _same_scan(page, newcomers, signatures)

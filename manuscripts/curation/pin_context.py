@@ -6,27 +6,37 @@ from typing import Any
 from sqlalchemy import Connection
 
 from manuscripts.curation.ranking import automatic_cover
+from manuscripts.curation.shown import curated_pages
 from manuscripts.domain.books import Book
 from manuscripts.domain.pages import Page
+from manuscripts.domain.pictures import PictureRecord
 from manuscripts.selection.likeness import book_scores
-from manuscripts.store.pages import analyses_of
 from manuscripts.store.selections import stored_selection
 from manuscripts.store.staff.decisions import decisions_on
 
 
-def pin_context(connection: Connection, book: Book, pinned: Page, shown: Sequence[int] | None) -> dict[str, Any]:
-    analyses, decided = dict(analyses_of(connection, book.id)), decisions_on(connection, book.id)
+def pin_context(
+    connection: Connection, book: Book, pinned: Page, picture: PictureRecord | None, shown: Sequence[int] | None
+) -> dict[str, Any]:
+    decided = decisions_on(connection, book.id)
+    pages = curated_pages(connection, book.id, decided)
+    analyses = {page_id: page.analysis for page_id, page in pages.items()}
     scores = dict(zip(analyses, book_scores(list(analyses.values()), book.options.method), strict=True))
     if shown is None:
-        shown = [page_id for page_id, _ in stored_selection(connection, book.id)]
+        shown = [one.page_id for one in stored_selection(connection, book.id)]
 
     def candidate(page_id: int) -> dict[str, Any]:
-        crop = decided.shown_box(page_id, analyses[page_id].crop)
-        return {"page_id": page_id, "crop": crop, "score": round(scores[page_id], 6)}
+        framing = pages[page_id].framing
+        return {
+            "page_id": page_id,
+            "picture_id": framing.picture_id,
+            "crop": framing.box,
+            "score": round(scores[page_id], 6),
+        }
 
     automatic = automatic_cover(connection, book, decided.barred)
     return {
-        "pinned": candidate(pinned.id),
+        "pinned": candidate(pinned.id) | ({"picture_id": picture.id, "crop": picture.box} if picture else {}),
         "candidates": [candidate(page_id) for page_id in dict.fromkeys(shown) if page_id in analyses],
         "automatic_cover": automatic and candidate(automatic),
         "model_version": analyses[pinned.id].model_version,

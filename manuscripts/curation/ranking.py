@@ -6,15 +6,15 @@ from typing import Any
 
 from sqlalchemy import Connection
 
+from manuscripts.curation.shown import curated_pages
 from manuscripts.domain.analysis import SHOWY
 from manuscripts.domain.books import Book
 from manuscripts.domain.decisions import Decisions
 from manuscripts.domain.selection import Outcome, Ranked, SelectionOptions
-from manuscripts.selection.choose import Candidate
 from manuscripts.selection.outcome import outcome_of
 from manuscripts.store.books import get_book, progress_of
 from manuscripts.store.database.catalogue import Catalogue
-from manuscripts.store.pages import analyses_of, terms_of_pages
+from manuscripts.store.pages import terms_of_pages
 from manuscripts.store.selections import save_outcome, stored_selection
 from manuscripts.store.staff import rankings
 from manuscripts.store.staff.decisions import decisions_on
@@ -24,18 +24,17 @@ def _outcome(
     connection: Connection, book: Book, options: SelectionOptions, decided: Decisions | None = None
 ) -> Outcome:
     decided = decided or decisions_on(connection, book.id)
-    # Most pages are plain text, and matter only to a book that has nothing better.
-    found, barred = analyses_of(connection, book.id, SHOWY, decided.wanted + decided.after_cover), decided.barred
-    if not any(analysis.kind in SHOWY and page_id not in barred for page_id, analysis in found):
-        found = analyses_of(connection, book.id)
-    candidates, progress = [Candidate(*entry) for entry in found], progress_of(connection, book.id, public=True)
-    return outcome_of(candidates, options, decided, progress, book.about.terms, terms_of_pages(connection, book.id))
+    pages, barred = curated_pages(connection, book.id, decided, showy_only=True), decided.barred
+    if not any(page.analysis.kind in SHOWY and page_id not in barred for page_id, page in pages.items()):
+        pages = curated_pages(connection, book.id, decided)  # Plain text matters to a book that has nothing better.
+    progress, own_terms = progress_of(connection, book.id, public=True), terms_of_pages(connection, book.id)
+    return outcome_of(list(pages.values()), options, decided, progress, book.about.terms, own_terms)
 
 
 def automatic_cover(connection: Connection, book: Book, barred: frozenset[int]) -> int | None:
     """The page that would be the cover if nobody had chosen one."""
     chosen = _outcome(connection, book, book.options, Decisions([], barred)).chosen
-    return chosen[0][0] if chosen else None
+    return chosen[0].page_id if chosen else None
 
 
 def reselect(connection: Connection, book_id: str) -> None:
@@ -47,7 +46,7 @@ def rank_books(
     catalogue: Catalogue, book_ids: Sequence[str], changes: dict[str, Any], dry_run: bool = False
 ) -> Iterator[Ranked]:
     """Re-select with `changes` made to each book's options. Other writers wait only while a changed book is saved."""
-    run = None
+    ranking = None
     for book_id in book_ids:
         with catalogue.reading() as connection:
             if not (book := get_book(connection, book_id)):
@@ -62,7 +61,7 @@ def rank_books(
                     options = replace(current.options, **changes)
                     before, outcome = stored_selection(connection, book_id), _outcome(connection, current, options)
                 if options != current.options:
-                    run = rankings.save_step(connection, run, current)
+                    ranking = rankings.save_step(connection, ranking, current)
                 save_outcome(connection, current, options, outcome)
         yield Ranked(book.id, book.label, before, outcome.chosen)
 

@@ -2,12 +2,12 @@
 
 from sqlalchemy import Connection
 
-from manuscripts.curation.page_tracking import follow_decided_pages
+from manuscripts.curation.page_tracking import follow_pages
 from manuscripts.curation.ranking import reselect
 from manuscripts.curation.withholding import withhold_doubtful_pages
 
 
-def refresh(connection: Connection, book_id: str) -> None:
-    follow_decided_pages(connection, book_id)
+def refresh(connection: Connection, book_id: str, after_ingest: bool = False) -> None:
+    follow_pages(connection, book_id, with_pictures=after_ingest)
     withhold_doubtful_pages(connection, book_id)
     reselect(connection, book_id)

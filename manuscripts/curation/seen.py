@@ -31,7 +31,7 @@ class Seen:
     @staticmethod
     def now(connection: Connection, book: Book) -> "Seen":
         log = all_decisions(connection, book.id)
-        chosen = [page_id for page_id, _ in stored_selection(connection, book.id)]
+        chosen = [one.page_id for one in stored_selection(connection, book.id)]
         withheld = book.listing, sorted(withheld_pages(connection, book.id))
         checksums = (crc32(repr(value).encode()) for value in (chosen, withheld))
         undone = sum(bool(entry.undone_at) for entry in log)

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
-from manuscripts.curation.curating import Curation, NothingToReverse
+from manuscripts.curation.curating import Curation
 from manuscripts.curation.notices import standing_of
+from manuscripts.curation.recording import NothingToReverse
 from manuscripts.curation.refresh import refresh
 from manuscripts.curation.seen import Seen, StaleForm
 from manuscripts.domain.decisions import Action, Decision
@@ -78,7 +79,7 @@ def undo(catalogue: Catalogue, numbers: Sequence[int], curator: str) -> Report:
 
         def effect() -> tuple[object, ...]:
             decided = decisions_on(connection, book_id)
-            return decided.meaning, decided.hidden, standing_of(connection, book_id)
+            return decided.meaning, decided.hidden, decided.wholly_hidden, standing_of(connection, book_id)
 
         before = effect()
         for decision in undone:

@@ -14,16 +14,18 @@ from manuscripts.store.readings.withheld import save_withheld
 from manuscripts.store.staff.decisions import standing_decisions
 
 # A page, why it is in doubt, and the listing in which the doubt arose.
-Finding = tuple[Page, Doubt, int]
+Suspicion = tuple[Page, Doubt, int]
 
 
 def withhold_doubtful_pages(connection: Connection, book_id: str) -> None:
     entries, doubts = standing_decisions(connection, book_id), {}
-    hidden_in = {entry.page_id: entry.listing for entry in entries if entry.action == Action.HIDE and entry.page_id}
+    hidings = [(entry.page_id, entry) for entry in entries if entry.action == Action.HIDE and entry.page_id]
+    hidden_in = {page_id: entry.listing for page_id, entry in reversed(hidings)}  # the earliest
+    by_hand = {page_id for page_id, entry in hidings if not entry.picture_id}
     if hidden_in and (book := get_book(connection, book_id)):
         cleared_in = _cleared(entries)
-        for page, doubt, listing in _findings(connection, book_id, book.listing, hidden_in):
-            if page.id not in hidden_in and cleared_in.get(page.id, 0) < listing:
+        for page, doubt, listing in _suspicions(connection, book_id, book.listing, hidden_in):
+            if page.id not in by_hand and cleared_in.get(page.id, 0) < listing:
                 doubts[page.id] = doubt
     save_withheld(connection, book_id, doubts)
 
@@ -34,7 +36,9 @@ def _cleared(entries: list[Decision]) -> dict[int, int]:
     return {page_id: value["listing"] for value in clearings for page_id in value["pages"]}
 
 
-def _findings(connection: Connection, book_id: str, listing: int, hidden_in: Mapping[int, int]) -> Iterator[Finding]:
+def _suspicions(
+    connection: Connection, book_id: str, listing: int, hidden_in: Mapping[int, int]
+) -> Iterator[Suspicion]:
     """A page may be found several times; the last is the reason given."""
     listed = [page for page in pages_of(connection, book_id) if page.image]
     hidden = [page for page in listed if page.id in hidden_in] + departed_pages(connection, list(hidden_in))
@@ -48,7 +52,7 @@ def _findings(connection: Connection, book_id: str, listing: int, hidden_in: Map
         found = (
             same_scans(signatures[leaf.id], {one: signatures[one] for one in later}) if leaf.id in signatures else {}
         )
-        repeats += [later[one] for one in found]
+        repeats += [later[one] for one in found if one != leaf.id]
         if leaf.recheck == Recheck.BLIND:
             yield from ((page, Doubt.UNACCOUNTED, leaf.listing) for page in listed if page.is_remote)
         if leaf.index is None and not found and all(page.image_key != leaf.image_key for page in listed):

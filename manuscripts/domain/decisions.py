@@ -6,7 +6,6 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from cropping.boxes import WHOLE, Box
 from manuscripts.domain.text import counted, page_name
 
 
@@ -24,21 +23,28 @@ class Action(StrEnum):
     SHOW = "show"
     RELEASE = "release"  # shows a book although its source restricts access
     VOUCH = "vouch"  # shows a book although it is not known whether its source restricts access
+    ADD = "add picture"  # value: its box
+    TURN = "turn"  # value: degrees clockwise
+    REJECT = "reject"
+    RESTORE = "restore"
+    KIND = "kind"  # value: a page's kind or a picture's type, or None for the model's
     CLEAR = "clear"  # value: withheld `pages` that may be shown, and the book's `listing` then
 
 
-# A decision replaces the last one on its topic and page.
+# A decision replaces the last one on its topic, page and picture.
 TOPICS = {
     Action.UNPIN: Action.PIN,
     Action.INCLUDE: Action.EXCLUDE,
+    Action.RESTORE: Action.REJECT,
     Action.SHOW: Action.HIDE,
     Action.RELEASE: Action.HIDE,
     Action.VOUCH: Action.HIDE,
     Action.ARRANGE: Action.ORDER,
 }
-REVERSALS = {Action.UNPIN, Action.INCLUDE, Action.SHOW}
+REVERSALS = {Action.UNPIN, Action.INCLUDE, Action.RESTORE, Action.SHOW}
 ORDERS = {Action.ORDER, Action.ARRANGE}
-VALUED = {*ORDERS, Action.REDRAW, Action.UNCROP, Action.ALT_TEXT}  # without a value, each is a reversal
+EDITS = {Action.REDRAW, Action.ALT_TEXT, Action.TURN, Action.KIND}
+VALUED = {*ORDERS, *EDITS, Action.UNCROP}  # without a value, each is a reversal
 
 
 @dataclass(frozen=True)
@@ -57,6 +63,7 @@ class Decision:
     page_index: int | None
     page_label: str | None
     context: dict[str, Any] | None = None
+    picture_id: int | None = None
     order: tuple[str, ...] = ()  # the names of `pages`, where the log needs them
 
     @property
@@ -72,9 +79,9 @@ class Decision:
     def summary(self) -> str:
         page, order = page_name(self.page_label, self.page_index), ", ".join(self.order)
         cleared = counted(len(self.value["pages"]), "withheld page") if self.action == Action.CLEAR else ""
-        subject = page if self.page_id else "the book"
+        subject = f"picture {self.picture_id} on {page}" if self.picture_id else page if self.page_id else "the book"
         return {
-            Action.PIN: f"Pinned {page} as the cover",
+            Action.PIN: f"Pinned {subject} as the cover",
             Action.UNPIN: "Unpinned the cover",
             Action.ORDER: f"Fixed the cover and the order: {order}"
             if self.value
@@ -82,9 +89,18 @@ class Decision:
             Action.ARRANGE: f"Ordered the pages after the cover: {order}",
             Action.EXCLUDE: f"Excluded {page}",
             Action.INCLUDE: f"Included {page} again",
-            Action.REDRAW: f"{'Redrew the' if self.value else 'Went back to the automatic'} crop of {page}",
+            Action.REDRAW: f"{'Redrew the' if self.value else 'Went back to the automatic'} crop of {subject}",
             Action.UNCROP: f"Showed the book {'uncropped' if self.value else 'cropped'}",
-            Action.ALT_TEXT: f"Described {page} as “{self.value}”" if self.value else f"Removed the alt text of {page}",
+            Action.ALT_TEXT: f"Described {subject} as “{self.value}”"
+            if self.value
+            else f"Removed the alt text of {subject}",
+            Action.ADD: f"Added {subject}",
+            Action.TURN: f"Turned {subject} by {self.value}°" if self.value else f"Turned {subject} back",
+            Action.REJECT: f"Rejected {subject}",
+            Action.RESTORE: f"Restored {subject}",
+            Action.KIND: f"Marked {subject} as “{self.value}”"
+            if self.value
+            else f"Left the kind of {subject} to the model",
             Action.HIDE: f"Hid {subject}",
             Action.SHOW: f"Showed {subject}",
             Action.RELEASE: "Released the book, although its source restricts access",
@@ -93,22 +109,29 @@ class Decision:
         }[self.action]
 
 
+def _cancels(entry: Decision, pin: Decision) -> bool:
+    return (
+        (entry.action == Action.EXCLUDE and entry.page_id == pin.page_id)
+        or (entry.action == Action.REJECT and entry.picture_id == pin.picture_id)
+        or (entry.action == Action.ORDER and entry.pages[:1] not in ([], [pin.page_id]))
+    )
+
+
 def standing(log: Iterable[Decision]) -> list[Decision]:
     """The entries that still hold, from a book's log in order."""
-    holding: dict[tuple[Action, int | None], Decision] = {}
+    holding: dict[tuple[Action, int | None, int | None], Decision] = {}
+    the_pin = Action.PIN, None, None
     for entry in log:
         if entry.undone_at:
             continue
-        pin = holding.get((Action.PIN, None))
-        if pin and (
-            (entry.action == Action.EXCLUDE and entry.page_id == pin.page_id)
-            or (entry.action == Action.ORDER and entry.pages and entry.pages[0] != pin.page_id)
-        ):
-            del holding[Action.PIN, None]
+        if the_pin in holding and _cancels(entry, holding[the_pin]):
+            del holding[the_pin]
         for page_id in entry.pages if entry.action in (Action.PIN, *ORDERS) else ():
-            holding.pop((Action.EXCLUDE, page_id), None)
+            holding.pop((Action.EXCLUDE, page_id, None), None)
+            holding.pop((Action.REJECT, page_id, entry.picture_id), None)
         topic = TOPICS.get(entry.action, entry.action)
-        key = topic, None if topic == Action.PIN else entry.id if topic == Action.CLEAR else entry.page_id
+        key = the_pin if topic == Action.PIN else (topic, entry.page_id, entry.picture_id)
+        key = (topic, entry.id, None) if topic == Action.CLEAR else key
         holding.pop(key, None)
         if entry.action not in REVERSALS and (entry.value or entry.action not in VALUED):
             holding[key] = entry
@@ -116,23 +139,33 @@ def standing(log: Iterable[Decision]) -> list[Decision]:
 
 
 class Decisions:
-    """Those that stand for one book."""
+    """Those that stand for one book.
 
-    def __init__(self, entries: list[Decision], hidden: frozenset[int]) -> None:
+    `hidden` are the pages whose image patrons may not see. `wholly_hidden` are those of them, by default all, that are
+    hidden for more than a hidden picture, so that their other pictures are too.
+    """
+
+    def __init__(
+        self, entries: list[Decision], hidden: frozenset[int], wholly_hidden: frozenset[int] | None = None
+    ) -> None:
         def by_page(action: Action) -> dict[Any, Decision]:
             return {entry.page_id: entry for entry in entries if entry.action == action}
 
-        self.hidden = hidden
-        self.hidden_by_hand = frozenset(by_page(Action.HIDE)) - {None}
+        self.hidden, self.wholly_hidden = hidden, hidden if wholly_hidden is None else wholly_hidden
+        self.by_subject = {(entry.action, entry.page_id, entry.picture_id): entry for entry in entries}
+        self.with_something_hidden = frozenset(by_page(Action.HIDE)) - {None}
+        self.hidden_by_hand = frozenset(one for one in self.with_something_hidden if self.about(Action.HIDE, one))
         self.book_hidden = None in by_page(Action.HIDE)
-        self.pinned: int | None = next(iter(by_page(Action.PIN)), None)
+        pin = next(iter(by_page(Action.PIN).values()), None)
+        self.pinned, self.pinned_picture = (pin.page_id, pin.picture_id) if pin else (None, None)
         self.order = [page_id for entry in by_page(Action.ORDER).values() for page_id in entry.pages]
         self.after_cover = [page_id for entry in by_page(Action.ARRANGE).values() for page_id in entry.pages]
         self.excluded: frozenset[int] = frozenset(by_page(Action.EXCLUDE))
-        self.alt_texts: dict[int, str] = {page_id: entry.value for page_id, entry in by_page(Action.ALT_TEXT).items()}
-        self.redrawn: dict[int, Decision] = by_page(Action.REDRAW)
         self.uncropped = by_page(Action.UNCROP).get(None)
         self.pages = sorted({page_id for entry in entries for page_id in entry.pages})
+
+    def about(self, action: Action, page_id: int, picture_id: int | None = None) -> Decision | None:
+        return self.by_subject.get((action, page_id, picture_id))
 
     @property
     def wanted(self) -> list[int]:
@@ -143,19 +176,18 @@ class Decisions:
     def barred(self) -> frozenset[int]:
         return self.excluded | self.hidden
 
+    def shows_whole_page(self, drawing: Decision | None) -> bool:
+        """Of a drawn box and an uncropped book, the later decision wins."""
+        return bool(self.uncropped and not (drawing and drawing.id > self.uncropped.id))
+
     @property
-    def meaning(self) -> tuple[object, ...]:
+    def meaning(self) -> dict[object, object]:
         """Equal for two sets of decisions that have the same effect."""
-        crops = {page_id: (entry.value, self.shown_box(page_id, WHOLE)) for page_id, entry in self.redrawn.items()}
-        chosen = self.pinned, self.order, self.after_cover, self.excluded
-        return chosen, crops, bool(self.uncropped), self.alt_texts, self.hidden_by_hand, self.book_hidden
-
-    def picture_box(self, page_id: int, found: Box) -> Box:
-        return Box(*self.redrawn[page_id].value) if page_id in self.redrawn else found
-
-    def shown_box(self, page_id: int, found: Box) -> Box:
-        """Of a redrawn crop and an uncropped book, the later decision wins."""
-        redrawn = self.redrawn.get(page_id)
-        if self.uncropped and not (redrawn and redrawn.id > self.uncropped.id):
-            return WHOLE
-        return self.picture_box(page_id, found)
+        return {
+            subject: (
+                entry.value if entry.action != Action.HIDE else None,
+                entry.action == Action.REDRAW and self.shows_whole_page(entry),
+            )
+            for subject, entry in self.by_subject.items()
+            if entry.action not in (Action.RELEASE, Action.VOUCH, Action.CLEAR)
+        }

@@ -70,7 +70,6 @@ class Leaf(NamedTuple):
     id: int
     position: int
     label: str | None
-    kind: str | None
     width: int | None  # of the stored image, if there is one
     height: int | None
     withheld: str | None

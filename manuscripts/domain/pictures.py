@@ -1,27 +1,102 @@
-"""The parts of pages that are shown."""
+"""Pictures, and the other parts of pages that are shown."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
 
 from cropping.boxes import Box
+from manuscripts.domain.analysis import Region
 from manuscripts.domain.provenance.descriptions import Size
 from manuscripts.domain.provenance.rights import Terms
 from manuscripts.domain.text import page_name
+
+PICTURE, INITIAL = "picture", "initial"
+PICTURE_TYPES = PICTURE, INITIAL
+ROTATIONS = (0, 90, 180, 270)
+SMALLEST_FURTHER_PICTURE = 0.01  # of the page
+SAME_PICTURE = 0.3  # the IoU of two models' boxes
+
+
+class Finding(NamedTuple):
+    """A picture as a model sees it."""
+
+    box: Box
+    score: float
+    type: str
+
+
+def findings_in(regions: Sequence[Region]) -> list[Finding]:
+    """The main region, and those others that are neither specks nor mostly a part of it."""
+    return [
+        Finding(region.box, region.score, PICTURE)
+        for number, region in enumerate(regions)
+        if not number or (region.box.area >= SMALLEST_FURTHER_PICTURE and not region.box.lies_mostly_in(regions[0].box))
+    ]
+
+
+class Origin(StrEnum):
+    FOUND = "found"  # by the model that last analysed the page
+    LOST = "lost"  # by an earlier model only. The record stays, for its id and the decisions on it.
+    DRAWN = "drawn"  # by a curator alone
+
+
+@dataclass(frozen=True)
+class PictureRecord:
+    """As it is stored, or with the curators' decisions applied."""
+
+    id: int
+    page_id: int
+    box: Box
+    score: float
+    type: str
+    rank: int  # among its page's, from 0
+    origin: Origin
+    rotation: int = 0
+    alt_text: str | None = None
+    by_hand: bool = False  # whether a curator drew its box
+    rejected: bool = False
+    hidden: bool = False
+    listed: bool = False  # whether patrons find it, if its book is public
+
+
+def matched(records: Sequence[PictureRecord], findings: Sequence[Finding]) -> dict[int, int]:
+    """For each finding, by its position, the id of the record that it is. The closest pairs are made first."""
+    pairs = [(one.box.iou(record.box), place, record) for place, one in enumerate(findings) for record in records]
+    ids: dict[int, int] = {}
+    for overlap, place, record in sorted(pairs, key=lambda pair: (pair[2].origin == Origin.LOST, -pair[0])):
+        if overlap >= SAME_PICTURE and place not in ids and record.id not in ids.values():
+            ids[place] = record.id
+    return ids
+
+
+class Framing(NamedTuple):
+    """How a page is shown: by which picture, if by any."""
+
+    page_id: int
+    box: Box
+    rotation: int = 0
+    alt_text: str | None = None
+    picture_id: int | None = None
 
 
 @dataclass(frozen=True)
 class PageCrop:
     """A part of a page, ready to be shown."""
 
-    box: Box
-    working_size: Size
-    book_id: str
     page_id: int
+    box: Box
+    rotation: int  # clockwise, in degrees
+    alt_text: str | None
+    picture_id: int | None
+    book_id: str
     index: int
     label: str | None
     image_key: str
-    sharp: bool  # whether it is stored at display size
-    alt_text: str | None
+    working_size: Size
     own_terms: Terms
+    sharp: bool  # whether it is stored at display size
+    page_hidden: bool  # Nothing round the box may then be shown.
 
     @property
     def name(self) -> str:
@@ -30,8 +105,29 @@ class PageCrop:
     @property
     def look(self) -> tuple[object, ...]:
         """Whatever changes its pixels."""
-        return self.image_key, self.box, self.sharp
+        return self.image_key, self.box, self.rotation, self.sharp, self.page_hidden
 
     @property
     def aspect(self) -> float:
-        return self.box.width * self.working_size[0] / (self.box.height * self.working_size[1])
+        upright = self.box.width * self.working_size[0] / (self.box.height * self.working_size[1])
+        return 1 / upright if self.rotation % 180 else upright
+
+
+@dataclass(frozen=True)
+class Picture(PageCrop):
+    id: int
+    type: str
+    score: float
+    rejected: bool = False
+    hidden: bool = False
+    listed: bool = True
+
+    @property
+    def reading_order(self) -> tuple[int, float, float, int]:
+        return self.index, round(self.box.y0, 1), self.box.x0, self.id
+
+
+@dataclass(frozen=True)
+class PictureFilter:
+    book_id: str | None = None
+    initials: bool = False  # in place of the other pictures

@@ -5,23 +5,25 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from cropping.boxes import Box
 from manuscripts.domain.analysis import Kind
 from manuscripts.domain.pages import Progress
+from manuscripts.domain.pictures import Framing
 
 
-class WallPicture(NamedTuple):
-    page_id: int
-    box: Box
-    place: float
+class ListedPicture(NamedTuple):
+    """One that patrons find. Counts, lists, the wall and the annotations all come from these."""
+
+    framing: Framing
+    type: str
+    place: float  # on the wall
     open_rights: bool
 
 
 @dataclass(frozen=True)
 class Outcome:
-    chosen: list[tuple[int, Box]]
-    pictures: list[WallPicture]
-    sketches: bytes
+    chosen: list[Framing]
+    pictures: list[ListedPicture]
+    binary_embeddings: bytes
     cover_kind: Kind | None
     certainty: float
     progress: Progress
@@ -50,5 +52,5 @@ class SelectionOptions:
 class Ranked:
     book_id: str
     label: str
-    before: list[tuple[int, Box]]  # page ids with their crops, the cover first
-    after: list[tuple[int, Box]]
+    before: list[Framing]  # the cover first
+    after: list[Framing]

@@ -11,6 +11,17 @@ def cut(image: Image.Image, box: Box) -> Image.Image:
     return image if box == WHOLE else image.resize((right - left, bottom - top), Image.Resampling.NEAREST, edges)
 
 
-def side_showing(box: Box, side: int) -> int:
-    """How long a whole image must be for `box` to be about `side` long, within what is reasonable to decode."""
-    return min(5 * side, round(side / max(box.width, box.height, 0.01)))
+def turned(image: Image.Image, degrees: int) -> Image.Image:
+    """Clockwise."""
+    return image.rotate(-degrees, expand=True) if degrees else image
+
+
+def length_of(box: Box, size: tuple[int, int]) -> float:
+    """Its longer side in pixels."""
+    return max(box.width * size[0], box.height * size[1], 1)
+
+
+def reduced(image: Image.Image, side: int) -> Image.Image:
+    scale = side / max(image.size)
+    size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
+    return image.resize(size, Image.Resampling.LANCZOS, reducing_gap=2) if scale < 1 else image

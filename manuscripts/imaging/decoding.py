@@ -17,12 +17,15 @@ from PIL.PngImagePlugin import PngImageFile
 from PIL.TiffImagePlugin import IMAGELENGTH, IMAGEWIDTH, TiffImageFile
 from PIL.WebPImagePlugin import WebPImageFile
 
+from cropping.boxes import WHOLE, Box
 from manuscripts.domain import limits
 from manuscripts.domain.errors import Cause, ReadError
 from manuscripts.domain.limits import WORKING_SIDE
+from manuscripts.imaging.cutting import length_of
 
 PLUGINS = JpegImageFile, PngImageFile, TiffImageFile, Jpeg2KImageFile, WebPImageFile, GifImageFile
 LARGE_PIXELS = 20_000_000
+LONGEST_DECODED = 6000  # for the sake of a small part
 ORIENTATIONS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -41,8 +44,10 @@ def decode(source: Path | bytes, side: int) -> Image.Image:
     return decode_with_size(source, side)[0]
 
 
-def decode_with_size(source: Path | bytes, side: int, frame: int = 0) -> tuple[Image.Image, tuple[int, int]]:
-    """As `decode`, with the upright size that the image had before it was reduced."""
+def decode_with_size(
+    source: Path | bytes, side: int, frame: int = 0, part: Box = WHOLE
+) -> tuple[Image.Image, tuple[int, int]]:
+    """As `decode`, with the upright size that the image had. It is `part` of it that is to be `side` pixels long."""
     try:
         with open_image(source) as image:
             image.seek(frame)
@@ -51,12 +56,15 @@ def decode_with_size(source: Path | bytes, side: int, frame: int = 0) -> tuple[I
                 raise ReadError(
                     Cause.TOO_LARGE, f"the image has {width} x {height} pixels; the limit is {limits.IMAGE_PIXELS:,}"
                 )
+            if part != WHOLE:  # Whichever way up it turns out to be.
+                length = min(length_of(part, size) for size in ((width, height), (height, width)))
+                side = min(math.ceil(side * max(width, height) / length), LONGEST_DECODED)
             with _one_master_at_a_time if width * height > LARGE_PIXELS else nullcontext():
                 level = _jpeg_2000_level(source, image.size, side) if image.format == "JPEG2000" else None
                 small = _reduced(level or image, side)
             upright = _upright(small)
-            turned = upright.size != small.size
-            return _in_srgb(upright), (height, width) if turned else (width, height)
+            sideways = upright.size != small.size
+            return _in_srgb(upright), (height, width) if sideways else (width, height)
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
         raise ReadError(Cause.UNREADABLE, f"the file cannot be opened: {error.strerror}") from error
     except UnidentifiedImageError as error:
@@ -65,6 +73,11 @@ def decode_with_size(source: Path | bytes, side: int, frame: int = 0) -> tuple[I
         raise
     except Exception as error:  # Each of Pillow's decoders has errors of its own.
         raise ReadError(Cause.NOT_IMAGE, f"the image is damaged: {str(error) or type(error).__name__}") from error
+
+
+def stored_size(stored: bytes) -> tuple[int, int]:
+    with open_image(stored) as image:
+        return image.size
 
 
 def _upright(image: Image.Image) -> Image.Image:

@@ -29,7 +29,9 @@ def analyse_pages(catalogue: Catalogue, tally: Tally, page_ids: list[int], analy
             save_failure(connection, page_ids[0], error, asked=False)
         tally.add_failure(error, failed_pages=1)
         return
-    found = {page_id: (page.analysis, to_png(page.map)) for page_id, page in zip(stored, results, strict=True)}
+    found = {
+        page_id: (page.analysis, to_png(page.map), page.pictures) for page_id, page in zip(stored, results, strict=True)
+    }
     with catalogue.writing() as connection:
         save_analyses(connection, found)
     tally.add(scored=len(stored))

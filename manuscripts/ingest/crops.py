@@ -1,7 +1,8 @@
-"""Fetching the chosen pages' crops at display size."""
+"""Fetching pictures, and the chosen pages' crops, at display size."""
 
 import logging
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 from functools import partial
@@ -9,9 +10,9 @@ from functools import partial
 from manuscripts.curation.ranking import reselect
 from manuscripts.domain.books import Book
 from manuscripts.domain.errors import ReadError, contained
-from manuscripts.domain.limits import DISPLAY_SIDE
-from manuscripts.domain.provenance.descriptions import PageImage
-from manuscripts.domain.provenance.rights import Terms
+from manuscripts.domain.pages import Page
+from manuscripts.domain.provenance.descriptions import PageImage, Size
+from manuscripts.imaging.decoding import stored_size
 from manuscripts.imaging.encoding import to_jpeg
 from manuscripts.ingest.checks.rechecks import recheck
 from manuscripts.ingest.host_queues import HostQueues, Urgency
@@ -21,9 +22,10 @@ from manuscripts.store.books import get_book
 from manuscripts.store.database.catalogue import Catalogue
 from manuscripts.store.display_crops import MissingCrop, display_crop, missing_crops, save_crop
 from manuscripts.store.page_results import save_full_size
-from manuscripts.store.pages import get_page, working_image
+from manuscripts.store.pages import get_page, image_addresses, working_image
 from manuscripts.store.readings.services import save_info
 
+QUALITY = 85
 LOOK_EVERY_SECONDS = 3
 LONGEST_ROUND_SECONDS = 120  # so that a slow host's backlog does not keep a newly pinned cover waiting
 
@@ -34,43 +36,49 @@ class CropFetches:
         self.books_to_revisit: set[str] = set()  # those in which a crop has shown that there is more to fetch
 
     def submit(self, wanted: Iterable[MissingCrop], failed: Callable[[ReadError], None] = lambda error: None) -> None:
+        by_page = defaultdict(list)
         for crop in wanted:
-            with self.catalogue.reading() as connection:
-                page = get_page(connection, crop.page_id)
-            if page and page.image:
-                task = partial(self._fetch, crop, failed)
-                self.queues.submit(queue_name(page.image.address), Urgency.CROP, task)
-
-    def _fetch(self, crop: MissingCrop, failed: Callable[[ReadError], None]) -> None:
+            by_page[crop.page_id].append(crop)
         with self.catalogue.reading() as connection:
-            book, page = get_book(connection, crop.book_id), get_page(connection, crop.page_id)
-            if not (book and page and page.image) or display_crop(connection, crop.page_id, crop.box):
-                return
-            stored = working_image(connection, page.id)
+            addresses = image_addresses(connection, list(by_page))
+        for page_id, crops in by_page.items():
+            urgency = Urgency.CROP if any(crop.chosen for crop in crops) else Urgency.PICTURE
+            self.queues.submit(queue_name(addresses.get(page_id)), urgency, partial(self._fetch, crops, failed))
+
+    def _fetch(self, crops: list[MissingCrop], failed: Callable[[ReadError], None]) -> None:
+        """All are of one page."""
+        with self.catalogue.reading() as connection:
+            book, page = get_book(connection, crops[0].book_id), get_page(connection, crops[0].page_id)
+            crops = [crop for crop in crops if not display_crop(connection, crop.page_id, crop.box)]
+            stored = page and page.index is not None and working_image(connection, page.id)
+        if not (crops and book and page and page.image and stored):
+            return
         # Since the source was read, this address may have passed to a hidden leaf.
         in_doubt = book.hides_pages and page.is_remote
         try:
             with contained():
-                if in_doubt and stored and not recheck(self.catalogue, self.fetcher, book, page.id, page.image, stored):
+                if in_doubt and not recheck(self.catalogue, self.fetcher, book, page.id, page.image, stored):
                     self.books_to_revisit.add(book.id)
                 else:
-                    self._store(book, crop, page.image, page.own_terms)
+                    self._store(book, page, page.image, stored_size(stored), crops)
         except ReadError as error:
             failed(error)
             with self.catalogue.writing() as connection:
-                save_crop(connection, crop, error)
+                for crop in crops:
+                    save_crop(connection, crop, error)
 
-    def _store(self, book: Book, crop: MissingCrop, image: PageImage, known_terms: Terms) -> None:
-        fetched = self.fetcher.fetch(book.id, image, crop.box, DISPLAY_SIDE, book.trusted_hosts)
-        jpeg, info = to_jpeg(fetched.image, quality=88), fetched.info
-        with suppress(ReadError):  # A chosen page is exported, so its own terms matter most.
+    def _store(self, book: Book, page: Page, image: PageImage, size: Size, crops: list[MissingCrop]) -> None:
+        fetched = self.fetcher.fetch_crops(book.id, image, size, [crop.box for crop in crops], book.trusted_hosts)
+        jpegs, info = [to_jpeg(one.image, QUALITY) for one in fetched], fetched[0].info
+        with suppress(ReadError):  # A picture is exported, so its own terms matter most.
             info = info or self.fetcher.info(image, book.trusted_hosts)
         with self.catalogue.writing() as connection:
-            save_crop(connection, crop, jpeg)
-            save_full_size(connection, crop.page_id, fetched.full_size)
+            for crop, jpeg in zip(crops, jpegs, strict=True):
+                save_crop(connection, crop, jpeg)
+            save_full_size(connection, page.id, fetched[0].full_size)
             if info:
-                save_info(connection, book.id, crop.page_id, info)
-            if info and (page := get_page(connection, crop.page_id)) and page.own_terms != known_terms:
+                save_info(connection, book.id, page.id, info)
+            if info and (current := get_page(connection, page.id)) and current.own_terms != page.own_terms:
                 reselect(connection, book.id)
                 self.books_to_revisit.add(book.id)
 
@@ -87,7 +95,7 @@ def _fetch_new_crops(catalogue: Catalogue, new_client: Callable[[], Client]) -> 
 
 
 def keep_crops_sharp(catalogue: Catalogue, new_client: Callable[[], Client]) -> None:
-    """Fetch each newly chosen crop once, for ever. One that fails waits for `ingest` or `retry`."""
+    """Fetch each new picture and newly chosen crop once, for ever. One that fails waits for `ingest` or `retry`."""
     while True:
         try:
             with catalogue.locks.attempt("crops") as ours:  # One worker is enough.

@@ -13,12 +13,13 @@ Task = Callable[[], None]
 
 
 class Urgency(IntEnum):
-    """Finishing a book comes before starting another."""
+    """A book's chosen crops come before the next book's pages, and every cover before the other pictures."""
 
     CROP = 0
     PAGE = 1
     SOURCE = 2
-    FAILED_BEFORE = 3
+    PICTURE = 3
+    FAILED_BEFORE = 4
 
 
 class HostQueues:

@@ -1,27 +1,33 @@
 """A page's pixels, or a crop's, from wherever its image lives."""
 
-from collections.abc import Collection
-from pathlib import Path
+import math
+from collections.abc import Callable, Collection, Sequence
+from functools import reduce
+from typing import TypeVar
 
-from PIL import Image, ImageOps
+from PIL import ImageOps
 
 from cropping.boxes import WHOLE, Box
 from manuscripts.analysis.shared_model import CORES
 from manuscripts.domain.errors import Cause, ReadError
-from manuscripts.domain.provenance.descriptions import LocalFile, PageImage, Size
-from manuscripts.iiif.coordinates import in_full_image
+from manuscripts.domain.limits import DISPLAY_SIDE
+from manuscripts.domain.provenance.descriptions import LocalFile, PageImage, Size, SizeLimits
+from manuscripts.iiif.coordinates import in_full_image, xywh
 from manuscripts.iiif.image_info import ImageInfo
-from manuscripts.imaging.cutting import cut, side_showing
-from manuscripts.imaging.decoding import decode_with_size
+from manuscripts.iiif.image_requests import fitted
+from manuscripts.imaging.cutting import cut, length_of, reduced, turned
 from manuscripts.ingest.host_queues import HostQueues
 from manuscripts.network.addresses import host_of
 from manuscripts.network.circuit_breaker import CircuitBreaker
 from manuscripts.network.client import Client, HostStopped
 from manuscripts.network.image_service import Fetched, ImageServices
-from manuscripts.sources.folders import stamp_of
+from manuscripts.sources.folders import read_scan
+
+Result = TypeVar("Result")
 
 LOCAL = "local files"
 LOCAL_THREADS = min(max(2, CORES // 2), 4)
+LONGEST_SHARED = 3000  # pixels: past this, a request for each picture is the lesser burden
 SERVICE_FAULTS = {Cause.NOT_FOUND, Cause.REJECTED, Cause.NOT_IIIF}
 
 
@@ -47,14 +53,46 @@ class PageFetcher:
 
     def fetch(self, book_id: str, page: PageImage, box: Box, side: int, trusted: Collection[str]) -> Fetched:
         """`box` of the page as it is shown, at most `side` pixels long."""
-        if page.file:
-            fetched = self._from_file(page.file, box, side)
-        else:
-            host = host_of(page.address or "")
-            fetched = self.circuit_breaker.attempt(host, book_id, lambda: self._from_web(page, box, side, trusted))
-        fetched.image.thumbnail((side, side), Image.Resampling.LANCZOS)
-        image = ImageOps.mirror(fetched.image) if page.mirrored else fetched.image
-        return fetched._replace(image=image.rotate(-page.rotation, expand=True))
+        return self._attempt(book_id, page, lambda: self._fetch(page, box, side, trusted))
+
+    def fetch_crops(
+        self, book_id: str, page: PageImage, size: Size, boxes: Sequence[Box], trusted: Collection[str]
+    ) -> list[Fetched]:
+        """Each box at display size, in one request if that gives them all. `size` has the page's proportions."""
+
+        def fetch() -> list[Fetched]:
+            frame = reduce(Box.union, boxes)
+            side = math.ceil(DISPLAY_SIDE * length_of(frame, size) / min(length_of(box, size) for box in boxes))
+            if not (boxes[1:] and self._comes_at_once(page, frame, side, trusted)):
+                return [self._fetch(page, box, DISPLAY_SIDE, trusted) for box in boxes]
+            shared = self._fetch(page, frame, side, trusted)
+            return [
+                shared._replace(image=reduced(cut(shared.image, box.relative_to(frame)), DISPLAY_SIDE)) for box in boxes
+            ]
+
+        return self._attempt(book_id, page, fetch)
+
+    def _comes_at_once(self, page: PageImage, frame: Box, side: int, trusted: Collection[str]) -> bool:
+        """Whether the host gives `frame` that long, or else with all the pixels that it has."""
+        try:
+            info = self.info(page, trusted)
+        except ReadError as error:
+            if error.cause not in SERVICE_FAULTS:
+                raise
+            info = None
+        if info is None:
+            return True
+        region = xywh(in_full_image(frame, page, info.size), info.size)[2:]
+        longest = min(LONGEST_SHARED, self.client.policy.limits(queue_name(page.address)).max_side or LONGEST_SHARED)
+        return fitted(region, min(side, longest), info.size_limits) == fitted(region, side, SizeLimits())
+
+    def _attempt(self, book_id: str, page: PageImage, fetch: Callable[[], Result]) -> Result:
+        return fetch() if page.file else self.circuit_breaker.attempt(host_of(page.address or ""), book_id, fetch)
+
+    def _fetch(self, page: PageImage, box: Box, side: int, trusted: Collection[str]) -> Fetched:
+        fetched = self._from_file(page.file, box, side) if page.file else self._from_web(page, box, side, trusted)
+        image = reduced(fetched.image, side)
+        return fetched._replace(image=turned(ImageOps.mirror(image) if page.mirrored else image, page.rotation))
 
     def info(self, page: PageImage, trusted: Collection[str]) -> ImageInfo | None:
         """None if the image has no info.json, as on some old servers."""
@@ -66,9 +104,7 @@ class PageFetcher:
             raise
 
     def _from_file(self, file: LocalFile, box: Box, side: int) -> Fetched:
-        image, full_size = decode_with_size(Path(file.path), side_showing(box, side), file.frame)
-        if stamp_of(Path(file.path)) != file.stamp:
-            raise ReadError(Cause.UNREADABLE, "the file has changed since its folder was read; ingest the folder again")
+        image, full_size = read_scan(file, side, box)
         return Fetched(cut(image, box), full_size)
 
     def _from_web(self, page: PageImage, box: Box, side: int, trusted: Collection[str]) -> Fetched:
@@ -103,6 +139,5 @@ class PageFetcher:
         def part(size: Size) -> Box:
             return in_full_image(box, page, page.declared_size or size)
 
-        wanted = side_showing(Box(0, 0, 0, 0) if page.region else box, side)
-        image, full_size = self.client.image(page.url or "", wanted, trusted)
+        image, full_size = self.client.image(page.url or "", side, trusted, Box(0, 0, 0, 0) if page.region else box)
         return Fetched(cut(image, part(full_size)), full_size)

@@ -149,7 +149,7 @@ class Pipeline:
 
     def _finish(self, book_id: str, state: OpenBook) -> None:
         with self.catalogue.writing() as connection:
-            refresh(connection, book_id)
+            refresh(connection, book_id, after_ingest=True)
             if not (book := get_book(connection, book_id)):
                 return
             wanted, progress = missing_crops(connection, book_id), progress_of(connection, book_id)

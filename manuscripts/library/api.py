@@ -7,25 +7,35 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal
 
+from PIL import Image
+
+from cropping.boxes import WHOLE
 from manuscripts.curation.ranking import rank_books, undo_ranking
+from manuscripts.curation.shown import all_pictures_of, any_picture
 from manuscripts.domain.books import Book, BookFilter
 from manuscripts.domain.clock import in_utc
 from manuscripts.domain.decisions import Decision
+from manuscripts.domain.errors import found
 from manuscripts.domain.limits import DISPLAY_SIDE, SMALLEST_SIDE
 from manuscripts.domain.pages import Page
+from manuscripts.domain.pictures import INITIAL, Framing, PageCrop, Picture
 from manuscripts.domain.selection import Ranked, SelectionOptions
 from manuscripts.domain.tally import Tally, Watch
 from manuscripts.library import exporting
 from manuscripts.library.curator import Curator, local_user
 from manuscripts.library.settings import OPTION_TYPES, whole_number
 from manuscripts.library.workspace import Workspace, reads
+from manuscripts.publish.thumbnails import crop_image
 from manuscripts.store.books import find_book, get_books, public_book
 from manuscripts.store.collections import find_collection
 from manuscripts.store.pages import find_page, pages_of
+from manuscripts.store.selections import chosen_pages, page_crop
 from manuscripts.store.shelf.listing import book_ids
+from manuscripts.store.shelf.pictures import pictures_of
 from manuscripts.store.staff.decisions import decisions_on, log
 
 BOOKS_AT_ONCE = 200
+IMAGE_SIDE = whole_number(SMALLEST_SIDE, DISPLAY_SIDE)
 
 
 class Library(Workspace):
@@ -58,6 +68,24 @@ class Library(Workspace):
 
     def page(self, book: Book, name: int | str) -> Page:
         return reads(find_page)(self, book, str(name))
+
+    def pictures(self, book: Book | None = None, *, initials: bool = False, hidden: bool = False) -> Iterator[Picture]:
+        for one in [book] if book else self.books(hidden=hidden):
+            every = reads(all_pictures_of if hidden else pictures_of)(self, one.id)
+            yield from (picture for picture in every if initials or picture.type != INITIAL)
+
+    def picture(self, picture_id: int) -> Picture:
+        picture = reads(any_picture)(self, picture_id) if 0 < picture_id < 2**31 else None
+        return found(picture, f"There is no picture {picture_id}. `frontispiece pictures` lists them.")
+
+    def representative(self, book: Book) -> list[PageCrop]:
+        return reads(chosen_pages)(self, [book.id])[book.id]
+
+    def image(self, subject: Page | PageCrop, size: int = DISPLAY_SIDE) -> Image.Image:
+        side = IMAGE_SIDE.parse(size)
+        with self.catalogue().reading() as connection:
+            crop = page_crop(connection, Framing(subject.id, WHOLE)) if isinstance(subject, Page) else subject
+            return crop_image(connection, found(crop, f"{subject.name} has no stored image."), side)
 
     def rank(
         self,
@@ -95,13 +123,14 @@ class Library(Workspace):
 
     def export_files(
         self,
-        form: Literal["covers", "iiif"],
+        form: Literal["covers", "iiif", "pictures"],
         out: str | os.PathLike[str],
         *,
         base_url: str | None = None,
         size: int = DISPLAY_SIDE,
         aspect: float | None = None,
         changed_since: datetime | None = None,
+        initials: bool = False,
     ) -> exporting.FolderExport:
-        side, since = whole_number(SMALLEST_SIDE, DISPLAY_SIDE).parse(size), changed_since and in_utc(changed_since)
-        return exporting.export_files(self, form, Path(out), base_url, side, aspect, since)
+        side, since = IMAGE_SIDE.parse(size), changed_since and in_utc(changed_since)
+        return exporting.export_files(self, form, Path(out), base_url, side, aspect, since, initials)

@@ -2,6 +2,7 @@
 
 import getpass
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from cropping.boxes import Box
 from manuscripts.curation import transactions
@@ -10,6 +11,7 @@ from manuscripts.curation.seen import Seen
 from manuscripts.curation.transactions import Report as Report
 from manuscripts.domain.books import Book
 from manuscripts.domain.pages import Page
+from manuscripts.domain.pictures import Picture, PictureRecord
 from manuscripts.domain.text import storable
 from manuscripts.library.workspace import Workspace
 
@@ -29,11 +31,18 @@ class Curator:
         """Several decisions at once. `seen` is what a form said of the state that its sender saw."""
         return transactions.decide(self.catalogue, book_id, self.name, work, Seen.parse(seen) if seen else None)
 
-    def _on(self, page: Page, decide: Callable[[Curation, Page], None]) -> Report:
-        return self.decide(page.book_id, lambda work: decide(work, work.page_with_id(page.id)))
+    def _on(self, subject: Page | Picture, decide: Callable[[Curation, Page, PictureRecord | None], object]) -> Report:
+        def work(curation: Curation) -> None:
+            if isinstance(subject, Page):
+                decide(curation, curation.page_with_id(subject.id), None)
+            else:
+                page = curation.page_with_id(subject.page_id)
+                decide(curation, page, curation.picture_with_id(page, subject.id))
 
-    def pin(self, page: Page) -> Report:
-        return self._on(page, Curation.pin)
+        return self.decide(subject.book_id, work)
+
+    def pin(self, subject: Page | Picture) -> Report:
+        return self._on(subject, Curation.pin)
 
     def unpin(self, book: Book) -> Report:
         return self.decide(book.id, Curation.unpin)
@@ -42,25 +51,42 @@ class Curator:
         return self.decide(book.id, lambda work: work.reorder([work.page_with_id(page.id) for page in pages]))
 
     def exclude(self, page: Page) -> Report:
-        return self._on(page, Curation.exclude)
+        return self._on(page, lambda work, current, _: work.exclude(current))
 
     def include(self, page: Page) -> Report:
-        return self._on(page, Curation.include)
+        return self._on(page, lambda work, current, _: work.include(current))
 
-    def redraw(self, page: Page, box: Sequence[float] | None) -> Report:
-        return self._on(page, lambda work, subject: work.redraw(subject, Box(*box) if box else None))
+    def add_picture(self, page: Page, box: Sequence[float]) -> Report:
+        return self._on(page, lambda work, current, _: work.add_picture(current, Box(*box)))
+
+    def redraw(self, subject: Page | Picture, box: Sequence[float] | None) -> Report:
+        return self._on(subject, partial(Curation.redraw, box=Box(*box) if box else None))
+
+    def turn(self, subject: Page | Picture, degrees: int) -> Report:
+        return self._on(subject, partial(Curation.turn, degrees=degrees))
+
+    def set_alt_text(self, subject: Page | Picture, text: str) -> Report:
+        return self._on(subject, partial(Curation.set_alt_text, alt_text=text))
+
+    def set_kind(self, subject: Page | Picture, kind: str | None) -> Report:
+        return self._on(subject, partial(Curation.set_kind, kind=kind))
+
+    def reject(self, subject: Page | Picture) -> Report:
+        return self._on(subject, Curation.reject)
+
+    def restore(self, subject: Page | Picture) -> Report:
+        return self._on(subject, Curation.restore)
 
     def uncrop(self, book: Book, whole_pages: bool = True) -> Report:
         return self.decide(book.id, lambda work: work.uncrop(whole_pages))
 
-    def set_alt_text(self, page: Page, text: str) -> Report:
-        return self._on(page, lambda work, subject: work.set_alt_text(subject, text))
+    def hide(self, subject: Book | Page | Picture) -> Report:
+        return self.decide(subject.id, Curation.hide) if isinstance(subject, Book) else self._on(subject, Curation.hide)
 
-    def hide(self, thing: Book | Page) -> Report:
-        return self.decide(thing.id, Curation.hide) if isinstance(thing, Book) else self._on(thing, Curation.hide)
-
-    def release(self, thing: Book | Page) -> Report:
-        return self.decide(thing.id, Curation.release) if isinstance(thing, Book) else self._on(thing, Curation.release)
+    def release(self, subject: Book | Page | Picture) -> Report:
+        if isinstance(subject, Book):
+            return self.decide(subject.id, Curation.release)
+        return self._on(subject, Curation.release)
 
     def release_withheld(self, book: Book) -> Report:
         return self.decide(book.id, Curation.release_withheld)

@@ -6,6 +6,7 @@ from urllib.parse import quote, urljoin
 
 from PIL import Image
 
+from cropping.boxes import WHOLE, Box
 from manuscripts.domain import limits
 from manuscripts.domain.errors import Cause, ReadError
 from manuscripts.domain.locks import Locks
@@ -66,15 +67,15 @@ class Client:
                 raise
         return self._get(url, "*/*", limits.DOCUMENT_BYTES, trusted, read, maybe_page)
 
-    def image(self, url: str, side: int, trusted: Collection[str]) -> tuple[Image.Image, Size]:
-        """The image reduced to `side`, and the size at which it came."""
+    def image(self, url: str, side: int, trusted: Collection[str], part: Box = WHOLE) -> tuple[Image.Image, Size]:
+        """The image, reduced until `part` of it is `side` long, and the size at which it came."""
 
         def read(reply: Reply) -> tuple[Image.Image, Size]:
             if replies.is_login_page(reply):
                 raise ReadError(Cause.LOGIN, "it is behind a login: the server sent a sign-in page")
             if replies.is_web_page(reply):
                 raise ReadError(Cause.NOT_IMAGE, "the server sent a web page, not an image")
-            return decode_with_size(reply.body, side)
+            return decode_with_size(reply.body, side, part=part)
 
         return self._get(url, IMAGE_TYPES, limits.IMAGE_DOWNLOAD_BYTES, trusted, read)
 

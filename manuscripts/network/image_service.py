@@ -14,7 +14,7 @@ from manuscripts.domain.provenance.credentials import without_user
 from manuscripts.domain.provenance.descriptions import Service, Size
 from manuscripts.iiif.image_info import ImageInfo, read_info
 from manuscripts.iiif.image_requests import ImageRequest, below, plan_requests, plan_tiles
-from manuscripts.imaging.cutting import cut, side_showing
+from manuscripts.imaging.cutting import cut
 from manuscripts.network.addresses import host_of
 from manuscripts.network.client import Client
 from manuscripts.network.replies import StatusError
@@ -171,7 +171,7 @@ class ImageServices:
         self, service: Service, request: ImageRequest, box: Box, side: int, trusted: Collection[str]
     ) -> Image.Image | None:
         if request.region is None:
-            return cut(self.client.image(request.url(service), side_showing(box, side), trusted)[0], box)
+            return cut(self.client.image(request.url(service), side, trusted, box)[0], box)
         image, (width, height) = self.client.image(request.url(service), side, trusted)
         # A server that ignores the region sends the whole page, which must not pass for the crop.
         expected = request.region[3] * width / request.region[2]

@@ -45,7 +45,7 @@ COLUMNS = (
 )
 
 
-def _line(cells: Iterable[object]) -> str:
+def csv_line(cells: Iterable[object]) -> str:
     texts = ["" if cell is None else str(cell) for cell in cells]
     line = io.StringIO()
     # A leading apostrophe keeps a spreadsheet from running the text as a formula; quotes keep a semicolon in its cell.
@@ -56,10 +56,12 @@ def _line(cells: Iterable[object]) -> str:
 
 def _row(connection: Connection, book: Book, base_url: str | None) -> dict[str, object]:
     chosen, progress = chosen_pages(connection, [book.id])[book.id], progress_of(connection, book.id, public=True)
-    pages = [(page, crop.box) for crop in chosen if (page := get_page(connection, crop.page_id))]
+    pages = [(page, crop) for crop in chosen if (page := get_page(connection, crop.page_id))]
     terms = book.terms_of(chosen[0]) if chosen else book.about.terms
     # The row has one credit and one statement of rights, so it lists no image that has others.
-    region_urls = [image_region_url(page, box) for page, box in pages if book.terms_of(page) == terms]
+    region_urls = [
+        image_region_url(page, crop.box, crop.rotation) for page, crop in pages if book.terms_of(page) == terms
+    ]
     row: dict[str, object] = {
         "id": book.id,
         "record_id": book.record_id,
@@ -73,14 +75,14 @@ def _row(connection: Connection, book: Book, base_url: str | None) -> dict[str, 
         "representative_urls": " ".join(filter(None, region_urls)),
         "changed_at": timestamp(book.changed_at),
     }
-    if pages and (cover := pages[0][0]).analysis:
+    for cover, _ in pages[:1]:
         row |= {
             "cover_page": chosen[0].index + 1,
             "cover_label": cover.label,
-            "cover_kind": cover.analysis.kind,
+            "cover_kind": book.cover_kind,
             "cover_crop": box_text(chosen[0].box),
             "cover_on_canvas": public_canvas_target(book, cover, chosen[0].box),
-            "cover_url": image_region_url(cover, chosen[0].box),
+            "cover_url": image_region_url(cover, chosen[0].box, chosen[0].rotation),
             "cover_alt_text": chosen[0].alt_text,
             "cover_file": cover_file(book.id),
             "thumbnail_url": base_url and PublicUrls(base_url).thumbnail(book.id),
@@ -91,4 +93,4 @@ def _row(connection: Connection, book: Book, base_url: str | None) -> dict[str, 
 def csv_export(connection: Connection, base_url: str | None, changed_since: datetime | None) -> Iterator[str]:
     yield ",".join(COLUMNS) + "\r\n"
     for book in each_book(connection, book_ids(connection, BookFilter(state="public", changed_since=changed_since))):
-        yield _line(map(_row(connection, book, base_url).get, COLUMNS))
+        yield csv_line(map(_row(connection, book, base_url).get, COLUMNS))

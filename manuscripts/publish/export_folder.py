@@ -8,8 +8,10 @@ from hashlib import sha256
 from pathlib import Path
 
 from manuscripts.domain.errors import FrontispieceError
+from manuscripts.domain.provenance.rights import Terms
+from manuscripts.publish.embedded_terms import with_terms
 
-OUR_NAMES = re.compile(r"(\w+/)*\w+\.(jpg|json)")
+OUR_NAMES = re.compile(r"(\w+/)*\w+\.(jpg|json|csv)")
 
 
 class ExportFolder:
@@ -35,6 +37,12 @@ class ExportFolder:
             self._replace(path, make())
             self.written += 1
         self.current[name] = stamp
+
+    def put_image(self, name: str, made_from: object, make: Callable[[], bytes], terms: Terms) -> None:
+        self.put(name, (made_from, terms), lambda: with_terms(make(), terms))
+
+    def put_text(self, name: str, text: str) -> None:
+        self.put(name, text, text.encode)
 
     def _replace(self, path: Path, content: bytes) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)

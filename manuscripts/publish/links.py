@@ -8,8 +8,11 @@ from cropping.boxes import Box
 from manuscripts.domain.books import Book
 from manuscripts.domain.limits import DISPLAY_SIDE
 from manuscripts.domain.pages import Page
+from manuscripts.domain.pictures import PageCrop, Picture
 from manuscripts.domain.provenance.credentials import without_user
 from manuscripts.domain.provenance.descriptions import About, PageImage
+from manuscripts.domain.provenance.rights import rights_name
+from manuscripts.domain.text import without_markup
 from manuscripts.iiif.coordinates import in_full_image, on_canvas, xywh
 from manuscripts.iiif.image_requests import below, region_url
 from manuscripts.iiif.values import web_link
@@ -66,14 +69,29 @@ def canvas_target(page: Page, box: Box) -> str | None:
     return f"{page.canvas_id.partition('#')[0]}#xywh={region}"
 
 
-def image_region_url(page: Page, box: Box) -> str | None:
+def image_region_url(page: Page, box: Box, turn: int = 0) -> str | None:
     """The box at the holder's image service. Only a measured size will do: a declared one may be a preview's."""
     image = page.image
     if not (image and image.service and image.service.level != 0 and not image.private and page.full_size):
         return None
     region = xywh(in_full_image(box, image, page.full_size), page.full_size)
-    rotation = f"{'!' if image.mirrored else ''}{image.rotation}"
+    rotation = f"{'!' if image.mirrored else ''}{(image.rotation + turn) % 360}"
     return public_url(region_url(image.service, region, DISPLAY_SIDE, rotation, page.size_limits))
+
+
+def holders_links(book: Book, page: Page | None, crop: PageCrop) -> tuple[str | None, str | None]:
+    """Its region at the image service, and its place on the canvas. Either would lead to the rest of a hidden page."""
+    if page is None or crop.page_hidden:
+        return None, None
+    return image_region_url(page, crop.box, crop.rotation), public_canvas_target(book, page, crop.box)
+
+
+def citation(book: Book, picture: Picture, url: str) -> str:
+    terms = book.terms_of(picture)
+    place = ", ".join(filter(None, (without_markup(book.label), book.shelfmark, picture.name)))
+    holder = terms.credit or "; ".join(without_markup(one["label"]) for one in book.about.providers if one["label"])
+    sentences = filter(None, (place, holder, rights_name(terms.rights) if terms.rights else terms.licence))
+    return " ".join([*(f"{sentence.rstrip('.')}." for sentence in sentences), url])
 
 
 def zoom_service(image: PageImage | None) -> tuple[str, str] | None:

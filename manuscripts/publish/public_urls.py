@@ -42,5 +42,11 @@ class PublicUrls:
     def crop(self, book_id: str, page_id: int) -> str:
         return f"{self.page(book_id, page_id)}/crop.jpg"
 
+    def picture(self, picture_id: int) -> str:
+        return f"{self.base}pictures/{picture_id}"
+
+    def picture_image(self, picture_id: int) -> str:
+        return f"{self.picture(picture_id)}/image.jpg"
+
     def collection(self, collection_id: int | None = None) -> str:
         return f"{self.base}{f'collections/{collection_id}/' if collection_id else ''}collection.json"

@@ -1,6 +1,5 @@
 """Exports to a folder: cover files, and IIIF for any web server to serve."""
 
-from collections.abc import Callable
 from datetime import datetime
 from functools import partial
 
@@ -8,8 +7,6 @@ from sqlalchemy import Connection
 
 from manuscripts.domain.books import Book, BookFilter
 from manuscripts.domain.limits import DISPLAY_SIDE
-from manuscripts.domain.provenance.rights import Terms
-from manuscripts.publish.embedded_terms import with_terms
 from manuscripts.publish.export_folder import ExportFolder
 from manuscripts.publish.iiif.canvases import holders_image
 from manuscripts.publish.iiif.collections import collection
@@ -37,15 +34,7 @@ def _put_cover(
 ) -> None:
     for cover in chosen_pages(connection, [book.id])[book.id][:1]:
         make = partial(thumbnail, connection, cover, side, aspect)
-        _put_image(out, name, (cover.look, side, aspect), make, book.terms_of(cover))
-
-
-def _put_image(out: ExportFolder, name: str, made_from: object, make: Callable[[], bytes], terms: Terms) -> None:
-    out.put(name, (made_from, terms) if terms else made_from, lambda: with_terms(make(), terms))
-
-
-def _put_document(out: ExportFolder, name: str, document: str) -> None:
-    out.put(name, document, document.encode)
+        out.put_image(name, (cover.look, side, aspect), make, book.terms_of(cover))
 
 
 def export_covers(
@@ -67,8 +56,8 @@ def export_iiif(connection: Connection, out: ExportFolder, base_url: str, title:
         for page in pages_of(connection, book.id):
             if page.id in stored and page.image and not holders_image(page):
                 make = partial(page_image, connection, page.id)
-                _put_image(out, paths.page_image(book.id, page.id), page.image.key, make, book.terms_of(page))
-        _put_document(out, paths.manifest(book.id), manifest(connection, book, urls))
+                out.put_image(paths.page_image(book.id, page.id), page.image.key, make, book.terms_of(page))
+        out.put_text(paths.manifest(book.id), manifest(connection, book, urls))
     for collection_id, name in [*shelf_collections(connection).items(), (None, title)]:
-        _put_document(out, paths.collection(collection_id), collection(connection, collection_id, name, urls))
+        out.put_text(paths.collection(collection_id), collection(connection, collection_id, name, urls))
     out.finish()

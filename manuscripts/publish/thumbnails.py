@@ -7,7 +7,7 @@ from cropping.aspect import fit_aspect
 from cropping.boxes import WHOLE, Box
 from manuscripts.domain.limits import DISPLAY_SIDE, WORKING_SIDE
 from manuscripts.domain.pictures import PageCrop
-from manuscripts.imaging.cutting import cut
+from manuscripts.imaging.cutting import cut, reduced, turned
 from manuscripts.imaging.decoding import decode
 from manuscripts.imaging.encoding import to_jpeg
 from manuscripts.store.display_crops import display_crop
@@ -33,17 +33,24 @@ def _rim_colour(page: Image.Image) -> tuple[int, ...]:
     return tuple(ImageStat.Stat(page, rim).median)
 
 
-def thumbnail(connection: Connection, picture: PageCrop, side: int, aspect: float | None = None) -> bytes:
+def crop_image(connection: Connection, crop: PageCrop, side: int, aspect: float | None = None) -> Image.Image:
     """Until the display-size crop has been fetched, the working image stands in."""
-    stored = display_crop(connection, picture.page_id, picture.box)
+    stored = display_crop(connection, crop.page_id, crop.box)
     if stored and not aspect:
-        return stored if side >= DISPLAY_SIDE else to_jpeg(decode(stored, side))
-    page = decode(page_image(connection, picture.page_id), WORKING_SIDE)
-    if aspect:
-        return to_jpeg(shaped(page, picture.box, aspect, side, decode(stored, DISPLAY_SIDE) if stored else None))
-    crop = cut(page, picture.box)
-    crop.thumbnail((side, side), Image.Resampling.LANCZOS)
-    return to_jpeg(crop)
+        return turned(decode(stored, side), crop.rotation)
+    page, box = decode(page_image(connection, crop.page_id), WORKING_SIDE), crop.box
+    if not aspect:
+        return turned(reduced(cut(page, box), side), crop.rotation)
+    if crop.page_hidden:
+        page, box = cut(page, box), WHOLE
+    sharp = decode(stored, DISPLAY_SIDE) if stored else None
+    return turned(shaped(page, box, 1 / aspect if crop.rotation % 180 else aspect, side, sharp), crop.rotation)
+
+
+def thumbnail(connection: Connection, crop: PageCrop, side: int, aspect: float | None = None) -> bytes:
+    as_stored = side >= DISPLAY_SIDE and not (aspect or crop.rotation)
+    stored = display_crop(connection, crop.page_id, crop.box) if as_stored else None
+    return stored or to_jpeg(crop_image(connection, crop, side, aspect))
 
 
 def page_image(connection: Connection, page_id: int, side: int = WORKING_SIDE) -> bytes:

@@ -5,7 +5,7 @@ from collections import Counter
 from sqlalchemy import Connection
 
 from manuscripts.domain.pages import Page
-from manuscripts.domain.pictures import PageCrop
+from manuscripts.domain.pictures import Picture
 from manuscripts.selection.binary_embeddings import nearest_binary_embeddings
 from manuscripts.selection.choose import SAME_PAGE
 from manuscripts.selection.likeness import cosines, sameness, vectors_of
@@ -15,7 +15,7 @@ SHORTLIST = 600
 FROM_ONE_BOOK = 4  # before other books get their turn: a page's nearest are nearly all from its own
 
 
-def similar_pictures(connection: Connection, page: Page, count: int) -> list[PageCrop]:
+def similar_pictures(connection: Connection, page: Page, count: int) -> list[Picture]:
     if page.analysis is None:
         return []
     embedding = page.analysis.embedding
@@ -27,7 +27,7 @@ def similar_pictures(connection: Connection, page: Page, count: int) -> list[Pag
     likeness = {picture: cosine for (picture, _), cosine, same in measured if same < SAME_PAGE}
     taken: Counter[str] = Counter()
     rounds = {}
-    for picture in sorted(likeness, key=lambda picture: -likeness[picture]):
+    for picture in sorted(likeness, key=lambda picture: (-likeness[picture], picture.id)):
         rounds[picture] = taken[picture.book_id] // FROM_ONE_BOOK
         taken[picture.book_id] += 1
     return sorted(rounds, key=rounds.__getitem__)[:count]

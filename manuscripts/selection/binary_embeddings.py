@@ -18,15 +18,15 @@ def _signs(embeddings: Sequence[bytes]) -> NDArray[np.uint64]:
 
 
 def binary_embeddings_of(pictures: Mapping[int, Analysis]) -> bytes:
-    sketches = np.zeros(len(pictures), BINARY_EMBEDDING)
+    rows = np.zeros(len(pictures), BINARY_EMBEDDING)
     if pictures:
-        sketches["page_id"], sketches["signs"] = list(pictures), _signs([one.embedding for one in pictures.values()])
-    return sketches.tobytes()
+        rows["page_id"], rows["signs"] = list(pictures), _signs([one.embedding for one in pictures.values()])
+    return rows.tobytes()
 
 
-def nearest_binary_embeddings(embedding: bytes, sketches: Iterable[bytes], count: int) -> list[int]:
+def nearest_binary_embeddings(embedding: bytes, stored: Iterable[bytes], count: int) -> list[int]:
     """Page ids, in no order."""
-    every = np.frombuffer(b"".join(sketches), BINARY_EMBEDDING)
+    every = np.frombuffer(b"".join(stored), BINARY_EMBEDDING)
     distances = np.bitwise_count(every["signs"] ^ _signs([embedding])).sum(1, dtype=np.int16)
     nearest = every["page_id"][np.argpartition(distances, count)[:count]] if len(every) > count else every["page_id"]
     return [int(page_id) for page_id in nearest]

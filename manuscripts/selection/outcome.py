@@ -1,21 +1,24 @@
 """All that follows for a book from its analyses, options and decisions. A pure function, like the choice itself."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
-from cropping.boxes import Box
-from manuscripts.domain.analysis import JUNK, Analysis, Kind
+from manuscripts.domain.analysis import JUNK, Kind
 from manuscripts.domain.decisions import Decisions
 from manuscripts.domain.pages import Progress
+from manuscripts.domain.pictures import INITIAL, Framing, PictureRecord
 from manuscripts.domain.provenance.rights import Terms, is_open
-from manuscripts.domain.selection import MOST_CHOSEN, Outcome, SelectionOptions, WallPicture
+from manuscripts.domain.selection import MOST_CHOSEN, ListedPicture, Outcome, SelectionOptions
 from manuscripts.selection.binary_embeddings import binary_embeddings_of
 from manuscripts.selection.choose import Candidate, choose_pages
+from manuscripts.selection.curated import CuratedPage
 from manuscripts.selection.likeness import book_scores
 from manuscripts.selection.scoring import balanced
 
 
 def outcome_of(
-    pages: Sequence[Candidate],
+    pages: Sequence[CuratedPage],
     options: SelectionOptions,
     decided: Decisions,
     progress: Progress,
@@ -32,21 +35,26 @@ def outcome_of(
         cover = wanted[:1] or choose_pages(pages, options, (), barred, progress.complete, scores)[:1]
         wanted = list(dict.fromkeys([*cover, *decided.after_cover]))
     chosen = choose_pages(pages, options, wanted, barred, progress.complete, scores)
-    pictures = {page.page_id: page.analysis for page in allowed.values() if page.analysis.kind == Kind.PICTURE}
+    listed = [(page, picture) for page in pages for picture in page.pictures if picture.listed]
+    places = _places(listed, chosen)
     book_is_open = is_open(terms.rights)
-    opens = {one: is_open(own.within(terms).rights) for one, own in own_terms.items() if one not in decided.hidden}
+    opens = {
+        one: is_open(own.within(terms).rights) for one, own in own_terms.items() if one not in decided.wholly_hidden
+    }
     all_state_their_own = 0 < len(opens) >= progress.total - progress.no_image
 
-    def box(page_id: int) -> Box:
-        return decided.shown_box(page_id, allowed[page_id].analysis.crop)
-
     return Outcome(
-        [(page_id, box(page_id)) for page_id in chosen],
+        [allowed[page_id].framing for page_id in chosen],
         [
-            WallPicture(page_id, box(page_id), place, opens.get(page_id, book_is_open))
-            for page_id, place in _places(pictures, chosen).items()
+            ListedPicture(
+                Framing(one.page_id, one.box, one.rotation, one.alt_text, one.id),
+                one.type,
+                places[one.id],
+                opens.get(one.page_id, book_is_open),
+            )
+            for _, one in listed
         ],
-        binary_embeddings_of(pictures),
+        binary_embeddings_of({page.page_id: page.analysis for page, one in listed if one.type != INITIAL}),
         allowed[chosen[0]].analysis.kind if chosen else None,
         round(_certainty(allowed[chosen[0]], list(allowed.values()), scores), 4) if chosen else 0,
         progress,
@@ -56,16 +64,26 @@ def outcome_of(
     )
 
 
-def _places(pictures: dict[int, Analysis], chosen: list[int]) -> dict[int, float]:
-    """On the wall, every book's cover comes before any book's second page, and so on; within a round, by score.
+def _places(listed: list[tuple[CuratedPage, PictureRecord]], chosen: list[int]) -> dict[int, float]:
+    """On the wall, every book's cover comes before any book's second picture, and so on; within a round, by score.
 
     The rounds of the unchosen do not depend on the book's options, so that `rank` has few rows to rewrite.
     """
-    scores = {page_id: balanced(analysis.parts, 1) for page_id, analysis in pictures.items()}
-    by_score = sorted(scores, key=scores.__getitem__, reverse=True)
-    rounds = {page_id: MOST_CHOSEN + rank for rank, page_id in enumerate(by_score)}
-    rounds |= {page_id: rank for rank, page_id in enumerate(chosen)}
-    return {page_id: round(rounds[page_id] + 1 / (2 + score), 5) for page_id, score in scores.items()}
+    scores = {
+        one.id: one.box.area * one.score
+        if one.type == INITIAL
+        else balanced(replace(page.analysis.parts, area=one.box.area), 1) / (1 + one.rank)
+        for page, one in listed
+    }
+    by_score = sorted(listed, key=lambda entry: (entry[1].type == INITIAL, -scores[entry[1].id]))
+    turns: Counter[bool] = Counter()
+    places = {}
+    for page, one in by_score:
+        stands_for_book = one.id == page.framing.picture_id and page.page_id in chosen
+        turn = chosen.index(page.page_id) if stands_for_book else MOST_CHOSEN + turns[one.type == INITIAL]
+        turns[one.type == INITIAL] += 1
+        places[one.id] = round(turn + 1 / (2 + scores[one.id]), 5)
+    return places
 
 
 def _certainty(cover: Candidate, pages: list[Candidate], scores: dict[int, float]) -> float:

@@ -7,13 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from natsort import natsorted, ns
-from PIL import ImageSequence
+from PIL import Image, ImageSequence
 
+from cropping.boxes import WHOLE, Box
 from manuscripts.domain import limits
 from manuscripts.domain.errors import Cause, ReadError
-from manuscripts.domain.provenance.descriptions import BookDescription, LocalFile, PageDescription, PageImage
+from manuscripts.domain.provenance.descriptions import BookDescription, LocalFile, PageDescription, PageImage, Size
 from manuscripts.domain.text import storable
-from manuscripts.imaging.decoding import open_image
+from manuscripts.imaging.decoding import decode_with_size, open_image
 
 SUFFIXES = {".jpg", ".jpeg", ".jpe", ".png", ".tif", ".tiff", ".jp2", ".j2k", ".jpx", ".jpf", ".webp", ".gif"}
 UNSUPPORTED_SUFFIXES = {".bmp", ".heic", ".avif", ".jxl", ".dng", ".cr2", ".cr3", ".nef", ".psd", ".pdf", ".djvu"}
@@ -78,3 +79,18 @@ def _page_frames(path: Path) -> Iterator[int]:
         for number, frame in enumerate(ImageSequence.Iterator(image)):
             if frame.width * frame.height > first_area / 3:
                 yield number
+
+
+def is_unchanged(file: LocalFile) -> bool:
+    """False too where this machine cannot see it."""
+    with suppress(OSError):
+        return stamp_of(Path(file.path)) == file.stamp
+    return False
+
+
+def read_scan(file: LocalFile, side: int, part: Box = WHOLE) -> tuple[Image.Image, Size]:
+    """As `decode_with_size`. A file that has changed may show another leaf, and is refused."""
+    decoded = decode_with_size(Path(file.path), side, file.frame, part)
+    if not is_unchanged(file):
+        raise ReadError(Cause.UNREADABLE, "the file has changed since its folder was read; ingest the folder again")
+    return decoded

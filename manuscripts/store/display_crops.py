@@ -1,4 +1,4 @@
-"""The chosen pages' crops at display size."""
+"""Pictures and the chosen pages' crops, at display size."""
 
 from typing import NamedTuple
 
@@ -9,13 +9,17 @@ from manuscripts.domain.errors import ReadError
 from manuscripts.domain.text import storable
 from manuscripts.store.books import touch
 from manuscripts.store.database.catalogue import put
-from manuscripts.store.database.schema import crops, jobs, pages, selections
+from manuscripts.store.database.schema import crops, jobs, listed_pictures, pages, selections
 
 
 class MissingCrop(NamedTuple):
     book_id: str
     page_id: int
     box: Box
+    chosen: bool
+
+
+SHOWN = selections, listed_pictures
 
 
 def is_current(table: Table) -> ColumnElement[bool]:
@@ -42,12 +46,16 @@ def missing_crops(
 
     `settled_only` leaves out the books that a worker is still scoring: their choice will change.
     """
-    query = select(selections).where(~exists().where(is_current(selections)) if untried_only else ~is_sharp(selections))
-    query = query if book_id is None else query.where(selections.c.book_id == book_id)
-    if settled_only:
-        query = query.where(~exists().where(jobs.c.book_id == selections.c.book_id, jobs.c.state == "running"))
-    rows = connection.execute(query.order_by(selections.c.rank))
-    return [MissingCrop(row.book_id, row.page_id, parse_box(row.box)) for row in rows]
+    missing: dict[tuple[int, str], MissingCrop] = {}
+    for table, order in zip(SHOWN, (selections.c.rank, listed_pictures.c.place), strict=True):
+        query = select(*table.c["book_id", "page_id", "box"])
+        query = query.where(~exists().where(is_current(table)) if untried_only else ~is_sharp(table))
+        query = query if book_id is None else query.where(table.c.book_id == book_id)
+        if settled_only:
+            query = query.where(~exists().where(jobs.c.book_id == table.c.book_id, jobs.c.state == "running"))
+        for book, page_id, box in connection.execute(query.order_by(order)):
+            missing.setdefault((page_id, box), MissingCrop(book, page_id, parse_box(box), table is selections))
+    return list(missing.values())
 
 
 def display_crop(connection: Connection, page_id: int, box: Box) -> bytes | None:
@@ -62,6 +70,9 @@ def save_crop(connection: Connection, wanted: MissingCrop, outcome: bytes | Read
     key = {"page_id": wanted.page_id, "box": box_text(wanted.box)}
     if isinstance(outcome, bytes):
         put(connection, crops, **key, jpeg=outcome, failure_cause=None, failure=None)
+        # A page keeps its crops while it is not shown, so that undoing needs no network, but not beside newer ones.
+        unused = (~exists().where(is_current(table)) for table in SHOWN)
+        connection.execute(crops.delete().filter_by(page_id=wanted.page_id).where(crops.c.box != key["box"], *unused))
         touch(connection, wanted.book_id)
     elif display_crop(connection, wanted.page_id, wanted.box) is None:
         put(connection, crops, **key, jpeg=None, failure_cause=outcome.cause, failure=storable(str(outcome)))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, select, union
+from sqlalchemy import Connection, and_, exists, or_, select, union
 
 from manuscripts.domain.books import Access
 from manuscripts.domain.errors import ReadError
@@ -13,7 +13,7 @@ from manuscripts.domain.text import page_name, storable
 from manuscripts.store.books import source_key
 from manuscripts.store.database.catalogue import put
 from manuscripts.store.database.schema import book_sources, books, crops, pages, selections, source_failures
-from manuscripts.store.display_crops import is_current, is_sharp
+from manuscripts.store.display_crops import SHOWN, is_current, is_sharp
 from manuscripts.store.visibility import is_public
 
 
@@ -55,7 +55,7 @@ def unfinished_books(connection: Connection) -> list[str]:
     queries = (
         select(pages.c.book_id).where(waiting, pages.c.position.is_not(None)),
         select(pages.c.book_id).where(*unselected),
-        select(selections.c.book_id).where(~is_sharp(selections)),
+        *(select(table.c.book_id).where(~is_sharp(table)) for table in SHOWN),
         select(books.c.id).where(books.c.access != Access.CHECKED),
     )
     return list(connection.scalars(union(*queries)))
@@ -72,13 +72,10 @@ def list_failures(connection: Connection, book_id: str | None = None) -> list[Fa
         (cause, "info.json", source, one, None, None, message)
         for source, one, (cause, message) in connection.execute(unchecked.where(~is_public()))
     ]
+    crop_is_shown = or_(*(exists().where(is_current(table)).correlate(crops) for table in SHOWN))
     for what, table, origin in (
         ("page", pages, pages.join(books)),
-        (
-            "crop",
-            crops,
-            pages.join(books).join(selections, selections.c.page_id == pages.c.id).join(crops, is_current(selections)),
-        ),
+        ("crop", crops, pages.join(books).join(crops, and_(crops.c.page_id == pages.c.id, crop_is_shown))),
     ):
         query = (
             select(table.c.failure_cause, books.c.source, books.c.id, pages.c.position, pages.c.label, table.c.failure)
@@ -86,7 +83,7 @@ def list_failures(connection: Connection, book_id: str | None = None) -> list[Fa
             .where(table.c.failure.is_not(None), pages.c.position.is_not(None), *wanted)
             .order_by(books.c.sort_label, books.c.id, pages.c.position)
         )
-        rows = connection.execute(query)
+        rows = dict.fromkeys(connection.execute(query))
         found += [
             (cause, what, source, one, index, label, message) for cause, source, one, index, label, message in rows
         ]

@@ -1,6 +1,6 @@
 """Saving what fetching and analysing a page yields."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, case, exists, selec
 from manuscripts.domain.analysis import Analysis
 from manuscripts.domain.errors import ReadError
 from manuscripts.domain.pages import Recheck, Status
+from manuscripts.domain.pictures import Finding, Origin
 from manuscripts.domain.provenance.descriptions import Size
 from manuscripts.domain.text import storable
 from manuscripts.store.database.schema import (
@@ -16,11 +17,11 @@ from manuscripts.store.database.schema import (
     crops,
     maps,
     pages,
-    pictures,
     selections,
     signatures,
     working_images,
 )
+from manuscripts.store.picture_records import records_of_pages, save_findings
 
 PAGE_WITHOUT_IMAGE = (
     pages.update()
@@ -55,8 +56,8 @@ def save_failure(connection: Connection, page_id: int, error: ReadError, asked: 
     _update(connection, page_id, status=status, **failure)
 
 
-def save_analyses(connection: Connection, results: Mapping[int, tuple[Analysis, bytes]]) -> None:
-    """By page id, each with its map. A few statements serve for any number."""
+def save_analyses(connection: Connection, results: Mapping[int, tuple[Analysis, bytes, Sequence[Finding]]]) -> None:
+    """By page id, each with its map and pictures. A few statements serve for any number."""
     scored = {"status": Status.SCORED, "failure_cause": None, "failure": None}
     page_ids = connection.scalars(
         pages.update().where(pages.c.id.in_(results)).values(scored).returning(pages.c.id)
@@ -68,6 +69,7 @@ def save_analyses(connection: Connection, results: Mapping[int, tuple[Analysis, 
     for table in rows if page_ids else ():
         connection.execute(table.delete().where(table.c.page_id.in_(page_ids)))
         connection.execute(table.insert(), rows[table])
+    save_findings(connection, {page_id: results[page_id][2] for page_id in page_ids})
 
 
 def hand_over(connection: Connection, successor_id: int, page_id: int) -> None:
@@ -76,6 +78,8 @@ def hand_over(connection: Connection, successor_id: int, page_id: int) -> None:
     for table in (working_images, signatures, analyses, maps, crops, selections):
         connection.execute(table.delete().where(table.c.page_id == page_id))
         connection.execute(table.update().where(table.c.page_id == successor_id).values(page_id=page_id))
-    for table in (pictures, pages):
-        connection.execute(table.delete().where(table.primary_key.columns[0] == successor_id))
+    records = records_of_pages(connection, [successor_id])[successor_id]
+    findings = [Finding(one.box, one.score, one.type) for one in records if one.origin == Origin.FOUND]
+    connection.execute(pages.delete().where(pages.c.id == successor_id))
+    save_findings(connection, {page_id: findings})
     _update(connection, page_id, **(successor | {"id": page_id}))

@@ -193,3 +193,11 @@ def find_page(connection: Connection, book: Book, name: str) -> Page:
     if len(named) != 1:
         raise FrontispieceError(f"{len(named)} pages are labelled {name!r}. Give a number from 1 to {len(pages)}.")
     return named[0]
+
+
+def image_addresses(connection: Connection, page_ids: Sequence[int]) -> dict[int, str | None]:
+    found: dict[int, str | None] = {}
+    for start in range(0, len(page_ids), 5000):
+        query = select(pages.c.id, pages.c.image).where(pages.c.id.in_(page_ids[start : start + 5000]))
+        found |= {page_id: image and PageImage.from_json(image).address for page_id, image in connection.execute(query)}
+    return found

@@ -1,26 +1,24 @@
 """Each book's representative pages, with all else that selection derives."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from sqlalchemy import Connection, Select, Table, bindparam, select
+from sqlalchemy import Connection, Select, Table, bindparam, exists, false, select
 
-from cropping.boxes import Box
 from manuscripts.domain.books import Book
 from manuscripts.domain.clock import now
-from manuscripts.domain.pictures import PageCrop
+from manuscripts.domain.pictures import INITIAL, Framing, PageCrop
 from manuscripts.domain.provenance.rights import Terms
 from manuscripts.domain.selection import Outcome, SelectionOptions
 from manuscripts.store.database.schema import (
+    binary_embeddings,
     books,
     crops,
-    decisions,
+    listed_pictures,
     pages,
-    pictures,
     selections,
-    sketches,
     working_images,
 )
 from manuscripts.store.display_crops import box_text, is_sharp, parse_box
@@ -28,50 +26,37 @@ from manuscripts.store.pages import own_terms
 from manuscripts.store.visibility import page_is_hidden
 
 TERMS = pages.c["stated_terms", "served_terms"]
-ALT_TEXT = (
-    select(decisions.c.value)
-    .where(decisions.c.page_id == pages.c.id, decisions.c.action == "alt text", decisions.c.standing)
-    .correlate(pages)
-    .scalar_subquery()
-)
+FRAMING = "page_id", "box", "rotation", "alt_text", "picture_id"
+OF_PAGE = *pages.c["book_id", "position", "label", "image_key"], *working_images.c["width", "height"], *TERMS
 
 
-def crops_in(table: Table) -> Select[Any]:
-    """The rows of a table of pages and boxes, for `page_crops`."""
-    page = pages.c["book_id", "id", "position", "label", "image_key"]
+def crops_in(table: Table, wholly: bool = False) -> Select[Any]:
+    """The rows of a table of framings, for `crop_values`, but for those on hidden or `wholly` hidden pages."""
     return (
-        select(table.c.box, *working_images.c["width", "height"], *page, is_sharp(table), ALT_TEXT, *TERMS)
+        select(*table.c[FRAMING], *OF_PAGE, is_sharp(table), page_is_hidden() if wholly else false())
         .select_from(table.join(pages, pages.c.id == table.c.page_id).join(working_images))
-        .where(pages.c.position.is_not(None), ~page_is_hidden())
+        .where(pages.c.position.is_not(None), ~page_is_hidden(wholly))
     )
 
 
-def page_crops(rows: Iterable[Any]) -> list[PageCrop]:
-    return [
-        PageCrop(
-            parse_box(box),
-            (width, height),
-            book_id,
-            page_id,
-            index,
-            label,
-            key,
-            sharp,
-            alt_text,
-            own_terms(stated, served),
-        )
-        for box, width, height, book_id, page_id, index, label, key, sharp, alt_text, stated, served in rows
-    ]
+def crop_values(row: Sequence[Any]) -> tuple[Any, ...]:
+    """In the order of PageCrop's fields."""
+    page_id, box, *named, width, height, stated, served, sharp, page_hidden = row
+    return page_id, parse_box(box), *named, (width, height), own_terms(stated, served), bool(sharp), bool(page_hidden)
 
 
 CHOSEN = crops_in(selections).where(selections.c.book_id.in_(bindparam("books"))).order_by(selections.c.rank)
-SELECTION = select(*selections.c["page_id", "box"]).where(selections.c.book_id == bindparam("book")).order_by("rank")
+SELECTION = select(*selections.c[FRAMING]).where(selections.c.book_id == bindparam("book")).order_by("rank")
 DERIVED = {
     table: (
-        select(*(column for column in table.c if column.name != "book_id")).filter_by(book_id=bindparam("book")),
+        select(*table.c[key, *others]).filter_by(book_id=bindparam("book")),
         table.delete().where(table.c.book_id == bindparam("book"), table.c[key] == bindparam("old")),
     )
-    for table, key in ((selections, "rank"), (pictures, "page_id"), (sketches, "sketches"))
+    for table, key, others in (
+        (selections, "rank", FRAMING),
+        (listed_pictures, "picture_id", (*FRAMING[:-1], "type", "is_initial", "place", "open_rights")),
+        (binary_embeddings, "packed", ()),
+    )
 }
 SUMMARISE = books.update().where(books.c.id == bindparam("book"))
 
@@ -79,7 +64,8 @@ SUMMARISE = books.update().where(books.c.id == bindparam("book"))
 def chosen_pages(connection: Connection, book_ids: Sequence[str]) -> defaultdict[str, list[PageCrop]]:
     """By book, the cover first."""
     chosen = defaultdict(list)
-    for page in page_crops(connection.execute(CHOSEN, {"books": list(book_ids)})):
+    for row in connection.execute(CHOSEN, {"books": list(book_ids)}):
+        page = PageCrop(*crop_values(row))
         chosen[page.book_id].append(page)
     return chosen
 
@@ -90,19 +76,21 @@ def own_terms_of_covers(connection: Connection) -> dict[str, Terms]:
     return {book_id: own_terms(stated, served) for book_id, stated, served in rows}
 
 
-def page_crop(connection: Connection, page_id: int, box: Box) -> PageCrop | None:
-    """Any box of any page that has an image, hidden or not."""
-    sharp = select(crops.c.page_id).where(crops.c.page_id == page_id, crops.c.box == box_text(box)).exists()
-    page = pages.c["book_id", "id", "position", "label", "image_key"]
-    query = select(
-        *working_images.c["width", "height"], *page, sharp.where(crops.c.failure_cause.is_(None)), ALT_TEXT, *TERMS
-    )
-    row = connection.execute(query.select_from(pages.join(working_images)).where(pages.c.id == page_id)).first()
-    return page_crops([(box_text(box), *row)])[0] if row else None
+def _stored(framing: Framing) -> tuple[Any, ...]:
+    return framing.page_id, box_text(framing.box), *framing[2:]
 
 
-def stored_selection(connection: Connection, book_id: str) -> list[tuple[int, Box]]:
-    return [(page_id, parse_box(box)) for page_id, box in connection.execute(SELECTION, {"book": book_id})]
+def page_crop(connection: Connection, framing: Framing) -> PageCrop | None:
+    """Any part of any page that has an image, hidden or not."""
+    stored = crops.c.page_id == pages.c.id, crops.c.box == box_text(framing.box), crops.c.failure_cause.is_(None)
+    query = select(*OF_PAGE, exists().where(*stored), page_is_hidden()).select_from(pages.join(working_images))
+    row = connection.execute(query.where(pages.c.id == framing.page_id)).first()
+    return PageCrop(*crop_values((*_stored(framing), *row))) if row else None
+
+
+def stored_selection(connection: Connection, book_id: str) -> list[Framing]:
+    rows = connection.execute(SELECTION, {"book": book_id})
+    return [Framing(page_id, parse_box(box), *rest) for page_id, box, *rest in rows]
 
 
 def _replace_rows(connection: Connection, table: Table, book_id: str, rows: set[tuple[Any, ...]]) -> bool:
@@ -118,21 +106,22 @@ def _replace_rows(connection: Connection, table: Table, book_id: str, rows: set[
 
 
 def save_outcome(connection: Connection, book: Book, options: SelectionOptions, outcome: Outcome) -> None:
-    chosen = {(rank, page_id, box_text(box)) for rank, (page_id, box) in enumerate(outcome.chosen)}
+    chosen = {(rank, *_stored(framing)) for rank, framing in enumerate(outcome.chosen)}
+    listed = {
+        (one.framing.picture_id, *_stored(one.framing)[:-1], one.type, one.type == INITIAL, one.place, one.open_rights)
+        for one in outcome.pictures
+    }
     changed = _replace_rows(connection, selections, book.id, chosen)
-    _replace_rows(
-        connection,
-        pictures,
-        book.id,
-        {(one.page_id, box_text(one.box), one.place, one.open_rights) for one in outcome.pictures},
-    )
-    _replace_rows(connection, sketches, book.id, {(outcome.sketches,)} if outcome.sketches else set())
+    changed |= _replace_rows(connection, listed_pictures, book.id, listed)
+    packed = outcome.binary_embeddings
+    _replace_rows(connection, binary_embeddings, book.id, {(packed,)} if packed else set())
+    on_wall = [one for one in outcome.pictures if one.type != INITIAL]
     counts = {"page_count": outcome.progress.total, "scored_count": outcome.progress.scored}
     changed |= (outcome.cover_kind, *counts.values()) != (book.cover_kind, book.page_count, book.scored_count)
     summary = {
         "selection_options": asdict(options),
-        "picture_count": len(outcome.pictures),
-        "open_picture_count": sum(picture.open_rights for picture in outcome.pictures),
+        "picture_count": len(on_wall),
+        "open_picture_count": sum(picture.open_rights for picture in on_wall),
         "open_rights": outcome.open_rights,
         "reviewed": outcome.reviewed,
         "hides_pages": outcome.hides_pages,

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from sqlalchemy import ColumnElement, and_, exists, or_, select
+from sqlalchemy import ColumnElement, and_, exists, or_, select, true
 
 from manuscripts.domain.books import Access
 from manuscripts.store.database.schema import books, decisions, pages
@@ -28,13 +28,17 @@ def is_public() -> ColumnElement[bool]:
 
 
 @cache
-def page_is_hidden() -> ColumnElement[bool]:
-    """A page that a curator hid, another use of its image, or one that is withheld because it might be that page."""
+def page_is_hidden(wholly: bool = False) -> ColumnElement[bool]:
+    """A page that a curator hid, another use of its image, or one that is withheld because it might be that page.
+
+    So is one that holds a hidden picture, but not `wholly`: its pictures that are clear of that one may be shown.
+    """
     hidden = pages.alias("hidden")
     shows_a_hidden_image = (
         exists()
         .where(decisions.c.book_id == pages.c.book_id, decisions.c.action == "hide", decisions.c.standing)
         .where(hidden.c.id == decisions.c.page_id, hidden.c.image_key == pages.c.image_key)
+        .where(or_(decisions.c.picture_id.is_(None), hidden.c.id != pages.c.id) if wholly else true())
         .correlate(pages)
     )
     return or_(pages.c.withheld.is_not(None), shows_a_hidden_image)

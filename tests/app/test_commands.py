@@ -101,7 +101,7 @@ def test_the_library_comes_from_either_side_of_the_command_or_the_environment(cl
     ("text", "words"),
     [
         ("conections = 2", "no setting called"),
-        ("connections = 0", "not in the range"),
+        ("connections = 0", "greater than or equal to 1"),
         ("[hosts.a]\nspeed = 1", "takes connections"),
         ("x ==", "TOML"),
     ],

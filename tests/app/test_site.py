@@ -134,11 +134,11 @@ def test_patrons_get_no_cookie(shelf, sample, site):
 @pytest.mark.both_databases
 def test_the_wall_takes_turns_among_books_and_like_finds_like(shelf, sample, site):
     books = shelf.books()
-    pictures = {page["id"]: book["id"] for book in books for page in book["pages"] if page["kind"] == "picture"}
-    wall = [int(found) for found in re.findall(r'href="/books/\w+/pages/(\d+)"', site.get("/pictures").text)]
+    pictures = {page["picture_id"]: book["id"] for book in books for page in book["pages"] if page["kind"] == "picture"}
+    wall = [int(found) for found in re.findall(r'href="/pictures/(\d+)"', site.get("/pictures").text)]
     assert sorted(wall) == sorted(pictures)
     illustrated = set(pictures.values())
-    assert {pictures[page_id] for page_id in wall[: len(illustrated)]} == illustrated
+    assert {pictures[picture_id] for picture_id in wall[: len(illustrated)]} == illustrated
     herbal = sample("herbal")
     plant = herbal["pages"][herbal["representative"][0]]["id"]
     alike = site.get(f"/api/books/{herbal['id']}/pages/{plant}/similar").json["pictures"]
@@ -160,7 +160,7 @@ def test_the_site_lives_under_its_base_url_whether_or_not_the_proxy_strips_it(sh
 
 
 def test_the_api_pages_through_every_book(shelf, site, monkeypatch):
-    monkeypatch.setattr(feeds, "BOOKS_PER_PAGE", 4)
+    monkeypatch.setattr(feeds, "RECORDS_PER_PAGE", 4)
     first = site.get("/api/books?sort=illustrated")
     second = site.get(first.json["next"]).json
     assert first.headers["Access-Control-Allow-Origin"] == "*"

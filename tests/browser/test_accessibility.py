@@ -26,7 +26,14 @@ def test_no_page_breaks_wcag_aa_or_scrolls_sideways(open_tab, sign_in, packages,
     page = f"/books/{book['id']}/pages/{book['pages'][book['representative'][0]]['id']}"
     books = [f"/books/{book['id']}", f"/books/{arabic['id']}", page]
     books += [f"/books/{arabic['id']}/pages/{one['id']}" for one in arabic["pages"]]
+    cover, beside = book["pages"][book["representative"][0]]["picture_id"], arabic["pages"][0]["picture_id"]
+    editors = [f"{page}?picture={cover}", f"{page}?picture=new"]
     public = [
+        f"/pictures/{cover}",
+        f"/pictures/{cover}/similar",
+        f"/pictures/{beside}",
+        "/pictures?type=initial",
+        editors[0],
         "/?has=pictures",
         "/?q=nothing",
         "/collections",
@@ -35,7 +42,7 @@ def test_no_page_breaks_wcag_aa_or_scrolls_sideways(open_tab, sign_in, packages,
         "/none",
         "/staff/sign-in",
     ]
-    staff = [f"/staff{path}" for path in ("/", "/ingests/1", "/books", "/review", "/log", *books)]
+    staff = [f"/staff{path}" for path in ("/", "/ingests/1", "/books", "/review", "/log", *editors, *books)]
     axe, tab, found = (packages / "axe-core/axe.min.js").read_text("utf-8"), open_tab(width, color_scheme=scheme), {}
 
     def check(name):

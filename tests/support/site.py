@@ -29,6 +29,10 @@ class Screen(HTMLParser):
         elif tag == "button" and self.forms:
             self.inside = given | {"form": self.forms[-1], "words": ""}
             self.buttons.append(self.inside)
+        elif tag == "select":
+            self.select = given["name"]
+        elif tag == "option" and ("selected" in given or self.select not in self.forms[-1]["fields"]):
+            self.forms[-1]["fields"][self.select] = given["value"]
         elif tag == "textarea":
             self.inside = {"field": given["name"]}
             self.forms[-1]["fields"][given["name"]] = ""
@@ -64,7 +68,9 @@ def crawl(site, *more):
             links = re.findall(r'(?:href="|"http://localhost)(/[^"#]*)', reply.text)
             dead_ends = r"\.jpg|^/static|^/staff|/(canvas|range/.*|painting.*|\d+/pictures.*)$"
             waiting += [html.unescape(link) for link in links if not re.search(dead_ends, link)]
-            waiting += [f"/api{url}"] * bool(re.fullmatch(r"/books/\w+(/pages/\d+/similar)?", url))
+            waiting += [f"/api{url}"] * bool(
+                re.fullmatch(r"/books/\w+(/pages/\d+/similar)?|/pictures(/\d+/similar)?", url)
+            )
     return found
 
 

@@ -10,10 +10,13 @@ from PIL import Image
 from cropping.boxes import WHOLE, Box
 from manuscripts.analysis.interface import AnalysedPage
 from manuscripts.domain.analysis import Analysis, Kind, Parts, Region
+from manuscripts.domain.pictures import Finding, findings_in
 from tests.support.leaves import number_of
 from tests.support.pages import DRAWN
 
-PICTURE = Box(0.1, 0.1, 0.9, 0.6)
+PICTURE, INITIAL_BOX = Box(0.1, 0.1, 0.9, 0.6), Box(0.13, 0.1, 0.32, 0.24)
+SECOND_PICTURE = Box(0.1, 0.7, 0.5, 0.9)
+TWO_PICTURES_FROM = 201
 KINDS = {"binding": Kind.BINDING, "endpaper": Kind.BINDING, "blank": Kind.BLANK, "initial": Kind.DECORATED}
 SCORES = {"miniature": 0.95, "plant": 0.6, "diagram": 0.4}
 
@@ -45,12 +48,18 @@ class StandInModel:
 
     def analyse(self, images, from_hosts=()):
         found = (self._leaf(image) if max(image.size) <= 128 else self._drawn(_name_of(image)) for image in images)
-        return [AnalysedPage(analysis, Image.new("L", (4, 4))) for analysis in found]
+        return [AnalysedPage(analysis, Image.new("L", (4, 4)), self._pictures(analysis)) for analysis in found]
+
+    def _pictures(self, analysis):
+        return findings_in(analysis.regions) + [Finding(INITIAL_BOX, 0.8, "initial")] * (
+            analysis.kind == Kind.DECORATED
+        )
 
     def _leaf(self, image):
         """Odd leaves are pictures, the higher the better; even ones are text."""
         number = number_of(image)
-        return self._analysis(number, Kind.TEXT, [PICTURE] * (number % 2), 0.5 + number / 500)
+        boxes = [PICTURE, SECOND_PICTURE] if number >= TWO_PICTURES_FROM else [PICTURE]
+        return self._analysis(number, Kind.TEXT, boxes * (number % 2), 0.5 + number / 500)
 
     def _drawn(self, name):
         design, picture = name.partition("-")[0], name in DRAWN and DRAWN[name].picture

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from app.commands.curate import book_argument
+from app.commands.curation.curate import book_argument
 from app.commands.images import OUT_FOLDER
 from app.options import with_library
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from flask import Blueprint, abort, request
 
 from app.web.current import base_url, current_library, page_number, this_url
+from app.web.patrons.pictures import requested_pictures
 from app.web.patrons.shelf import requested_books
 from manuscripts.domain.clock import in_utc, parse_moment
 from manuscripts.library.paging import Pager
@@ -36,8 +37,26 @@ def book(book_id: str) -> Record:
 
 
 @blueprint.get("/books/<book_id>/pages/<int:page_id>/similar")
-def similar(book_id: str, page_id: int) -> Record:
+def like_page(book_id: str, page_id: int) -> Record:
     return {"pictures": feeds.records_like_page(current_library(), book_id, page_id, base_url())}
+
+
+@blueprint.get("/pictures")
+def pictures() -> Record:
+    among, _ = requested_books()
+    return _paged(
+        "pictures", *feeds.picture_records(current_library(), among, requested_pictures(), page_number(), base_url())
+    )
+
+
+@blueprint.get("/pictures/<int:picture_id>")
+def picture(picture_id: int) -> Record:
+    return feeds.one_picture_record(current_library(), picture_id, base_url())
+
+
+@blueprint.get("/pictures/<int:picture_id>/similar")
+def like_picture(picture_id: int) -> Record:
+    return {"pictures": feeds.records_like_picture(current_library(), picture_id, base_url())}
 
 
 @blueprint.get("/collections")

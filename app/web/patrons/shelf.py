@@ -1,8 +1,8 @@
 """The shelf and its collections."""
 
-from flask import Blueprint, abort, render_template, request
+from flask import Blueprint, render_template, request
 
-from app.web.current import current_library, number_argument, page_number
+from app.web.current import current_library, number_argument, one_of_argument, page_number
 from manuscripts.domain.books import CONTENT_KINDS, BookFilter
 from manuscripts.library.patrons.shelf import collections_screen, shelf_screen
 
@@ -11,16 +11,11 @@ SORTS = {"match": "Best match", "title": "Title", "newest": "Newest", "illustrat
 blueprint = Blueprint("shelf", __name__)
 
 
-def _one_of(name: str, choices: list[str]) -> str | None:
-    value = request.args.get(name) or None
-    return value if value in (None, *choices) else abort(400, f"“{name}” is one of: {', '.join(choices)}.")
-
-
 def requested_books() -> tuple[BookFilter, str]:
     """The filter and the order, for the shelf, the wall and the API."""
-    words, content = request.args.get("q", "").strip(), _one_of("has", list(CONTENT_KINDS))
-    wanted = BookFilter(words, number_argument("collection"), None, content, bool(_one_of("rights", ["open"])))
-    order = _one_of("sort", list(SORTS)) or "match"
+    words, content = request.args.get("q", "").strip(), one_of_argument("has", list(CONTENT_KINDS))
+    wanted = BookFilter(words, number_argument("collection"), None, content, bool(one_of_argument("rights", ["open"])))
+    order = one_of_argument("sort", list(SORTS)) or "match"
     return wanted, "title" if order == "match" and not words else order
 
 

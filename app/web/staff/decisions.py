@@ -9,6 +9,7 @@ from flask_login import current_user
 
 from app.web.current import as_number, current_library, number_argument, page_number
 from manuscripts.domain.errors import FrontispieceError, StoreError
+from manuscripts.domain.pictures import PictureRecord
 from manuscripts.domain.text import without_markup
 from manuscripts.library.curator import Curation, Report
 from manuscripts.library.staff.curating import log_screen
@@ -22,7 +23,7 @@ def _numbers(name: str) -> list[int]:
     return [as_number(one, name) for one in request.form.get(name, "").split()]
 
 
-def take_action(work: Curation, page_id: int | None) -> None:
+def take_action(work: Curation, page_id: int | None, picture: PictureRecord | None = None) -> None:
     """That of the button that was pressed."""
     page = None if page_id is None else work.page_with_id(page_id)
     match request.form.get("action"), page:
@@ -39,7 +40,17 @@ def take_action(work: Curation, page_id: int | None) -> None:
         case "uncrop" | "recrop" as action, _:
             work.uncrop(action == "uncrop")
         case "pin", page if page:
-            work.pin(page, _numbers("shown") or None)
+            work.pin(page, None, _numbers("shown") or None)
+        case "pin-picture", page if page and picture:
+            work.pin(page, picture)
+        case "hide-picture", page if picture:
+            work.hide(page, picture)
+        case "release-picture", page if picture:
+            work.release(page, picture)
+        case "reject", page if page and picture:
+            work.reject(page, picture)
+        case "restore", page if page and picture:
+            work.restore(page, picture)
         case "exclude", page if page:
             work.exclude(page)
         case "include", page if page:
@@ -60,8 +71,8 @@ def _message(report: Report, opening: str) -> str:
     return f"{opening}{done}{title}: {report.standing}"[:LONGEST_MESSAGE]
 
 
-def go_back() -> ResponseReturnValue:
-    back = request.form.get("back", "")
+def go_back(back: str | None = None) -> ResponseReturnValue:
+    back = back or request.form.get("back", "")
     ours = back.startswith("/staff/") and back.isascii() and back.isprintable()
     return redirect(request.script_root + back if ours else url_for("staff.books.books"), 303)
 

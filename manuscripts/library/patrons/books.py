@@ -7,18 +7,19 @@ from manuscripts.curation.shown import shown_crop
 from manuscripts.domain.books import Book
 from manuscripts.domain.errors import found
 from manuscripts.domain.pages import Page
+from manuscripts.domain.pictures import INITIAL
 from manuscripts.library.paging import Pager
 from manuscripts.library.patrons import Screen
 from manuscripts.library.workspace import reads
 from manuscripts.publish.links import holders_manifest, public_about, zoom_service
 from manuscripts.publish.links import public_url as public_url
+from manuscripts.sources.folders import is_unchanged
 from manuscripts.store.books import progress_of, public_book
 from manuscripts.store.collections import shelf_collections
 from manuscripts.store.pages import page_in_book, terms_of_pages
 from manuscripts.store.selections import chosen_pages
 from manuscripts.store.shelf.leaves import leaves_of, neighbours
 from manuscripts.store.shelf.pictures import pictures_of
-from manuscripts.store.staff.decisions import decisions_on
 
 LEAVES_PER_PAGE = 500
 
@@ -26,7 +27,7 @@ LEAVES_PER_PAGE = 500
 @reads
 def book_screen(connection: Connection, book_id: str, page: int) -> Screen:
     book = found(public_book(connection, book_id))
-    leaves = leaves_of(connection, book.id)
+    leaves, pictures = leaves_of(connection, book.id), pictures_of(connection, book.id)
     return {
         "book": book,
         "about": public_about(book),
@@ -34,8 +35,9 @@ def book_screen(connection: Connection, book_id: str, page: int) -> Screen:
         "leaves": leaves,
         "pager": Pager(page, LEAVES_PER_PAGE, len(leaves)),
         "chosen": chosen_pages(connection, [book.id])[book.id],
-        "pictures": pictures_of(connection, book.id),
-        "excluded": decisions_on(connection, book.id).excluded,
+        "pictures": [picture for picture in pictures if picture.type != INITIAL],
+        "initials": [picture for picture in pictures if picture.type == INITIAL],
+        "last_index": max([leaf.position for leaf in leaves[-1:]] + [one.index for one in pictures[-1:]], default=0),
         "own_terms": terms_of_pages(connection, book.id),
         "progress": progress_of(connection, book.id, public=True),
         "collections": shelf_collections(connection, book.id),
@@ -55,7 +57,9 @@ def page_screen(connection: Connection, book_id: str, page_id: int) -> Screen:
     return {
         "book": book,
         "page": page,
-        "picture": shown_crop(connection, page),
+        "crop": shown_crop(connection, page),
+        "pictures": pictures_of(connection, book.id, page.id),
+        "has_scan": bool(page.image and page.image.file and is_unchanged(page.image.file)),
         "explanation": page.analysis and explain(connection, book, page_id, page.analysis),
         "previous": previous,
         "following": following,

@@ -4,10 +4,11 @@ from sqlalchemy import Connection
 
 from manuscripts.domain.books import BookFilter
 from manuscripts.domain.errors import found
+from manuscripts.domain.pictures import Picture, PictureFilter
 from manuscripts.domain.text import without_markup
 from manuscripts.library.paging import Pager, listing_of
 from manuscripts.library.patrons.books import public_page
-from manuscripts.library.patrons.pictures import SIMILAR_PICTURES, books_of
+from manuscripts.library.patrons.pictures import SIMILAR_PICTURES, books_of, picture_in_context, some_pictures
 from manuscripts.library.patrons.shelf import on_shelf
 from manuscripts.library.workspace import reads
 from manuscripts.publish.api import Record as Record
@@ -18,15 +19,16 @@ from manuscripts.publish.public_urls import PublicUrls
 from manuscripts.search.similar import similar_pictures
 from manuscripts.store.books import public_book
 from manuscripts.store.collections import list_collections, shelf_collections
+from manuscripts.store.shelf.pictures import public_picture
 
-BOOKS_PER_PAGE = 100
+RECORDS_PER_PAGE = 100
 
 
 @reads
 def book_records(
     connection: Connection, wanted: BookFilter, order: str, page: int, base_url: str
 ) -> tuple[list[Record], Pager]:
-    books, chosen, pager = listing_of(connection, on_shelf(wanted), order, page, BOOKS_PER_PAGE)
+    books, chosen, pager = listing_of(connection, on_shelf(wanted), order, page, RECORDS_PER_PAGE)
     return [book_summary(book, chosen[book.id], PublicUrls(base_url)) for book in books], pager
 
 
@@ -35,11 +37,34 @@ def one_book_record(connection: Connection, book_id: str, base_url: str) -> Reco
     return book_details(connection, found(public_book(connection, book_id)), PublicUrls(base_url))
 
 
+def _records(connection: Connection, pictures: list[Picture], base_url: str) -> list[Record]:
+    books = books_of(connection, pictures)
+    return [picture_record(connection, one, books[one.book_id], PublicUrls(base_url)) for one in pictures]
+
+
+@reads
+def picture_records(
+    connection: Connection, among: BookFilter, wanted: PictureFilter, page: int, base_url: str
+) -> tuple[list[Record], Pager]:
+    pictures, pager = some_pictures(connection, among, wanted, page, RECORDS_PER_PAGE)
+    return _records(connection, pictures, base_url), pager
+
+
+@reads
+def one_picture_record(connection: Connection, picture_id: int, base_url: str) -> Record:
+    return _records(connection, [found(public_picture(connection, picture_id))], base_url)[0]
+
+
 @reads
 def records_like_page(connection: Connection, book_id: str, page_id: int, base_url: str) -> list[Record]:
-    pictures = similar_pictures(connection, public_page(connection, book_id, page_id)[1], SIMILAR_PICTURES)
-    books = books_of(connection, pictures)
-    return [picture_record(one, books[one.book_id], PublicUrls(base_url)) for one in pictures]
+    _, page = public_page(connection, book_id, page_id)
+    return _records(connection, similar_pictures(connection, page, SIMILAR_PICTURES), base_url)
+
+
+@reads
+def records_like_picture(connection: Connection, picture_id: int, base_url: str) -> list[Record]:
+    _, page, _ = picture_in_context(connection, picture_id)
+    return _records(connection, similar_pictures(connection, page, SIMILAR_PICTURES), base_url)
 
 
 @reads

@@ -1,5 +1,7 @@
 """The site's images. Only a request from staff is answered for what is hidden."""
 
+import re
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from hashlib import sha256
@@ -7,16 +9,30 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from manuscripts.curation.shown import shown_crop
+from manuscripts.curation.shown import any_picture, shown_crop
 from manuscripts.domain.books import Book
-from manuscripts.domain.errors import found
+from manuscripts.domain.errors import FrontispieceError, ReadError, found
+from manuscripts.domain.limits import DISPLAY_SIDE
 from manuscripts.domain.pages import Page
 from manuscripts.domain.pictures import PageCrop
-from manuscripts.library.workspace import reads
+from manuscripts.domain.text import without_markup
+from manuscripts.imaging.encoding import to_jpeg
+from manuscripts.library.patrons.pictures import picture_in_context
+from manuscripts.library.workspace import Workspace, reads
+from manuscripts.publish.embedded_terms import with_terms
 from manuscripts.publish.thumbnails import page_image, saliency_overlay, thumbnail
+from manuscripts.sources.folders import is_unchanged, read_scan
 from manuscripts.store.books import get_book, public_book
 from manuscripts.store.pages import any_page_of, page_in_book
 from manuscripts.store.selections import chosen_pages
+from manuscripts.store.shelf.pictures import public_picture
+
+SCAN_SIDE = 5000
+_scan_readers = threading.Semaphore(2)  # A master can take seconds, and the shelf must not wait behind such requests.
+
+
+class Busy(FrontispieceError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -72,3 +88,36 @@ def page_jpeg(connection: Connection, query: ImageQuery, book_id: str, page_id: 
 def saliency_jpeg(connection: Connection, query: ImageQuery, book_id: str, page_id: int) -> Jpeg:
     page = _page(connection, query, book_id, page_id)
     return _jpeg(query, page.analysis, lambda: saliency_overlay(connection, page_id))
+
+
+@reads
+def picture_jpeg(connection: Connection, query: ImageQuery, picture_id: int) -> Jpeg:
+    picture = (any_picture if query.for_staff else public_picture)(connection, picture_id)
+    return _cropped(connection, query, found(picture))
+
+
+@reads
+def picture_download(connection: Connection, picture_id: int) -> tuple[str, bytes]:
+    """A file's name, and the picture with its credit and rights inside."""
+    book, _, picture = picture_in_context(connection, picture_id)
+    words = re.findall(r"\w+", f"{book.shelfmark or without_markup(book.label)[:60]} {picture.name[:30]}")
+    name = "-".join([*words[:20], str(picture.id)])
+    return f"{name}.jpg", with_terms(thumbnail(connection, picture, DISPLAY_SIDE), book.terms_of(picture))
+
+
+def scan_jpeg(library: Workspace, query: ImageQuery, book_id: str, page_id: int) -> Jpeg:
+    """A folder book's page from its own file, for zooming."""
+    image = found(reads(_page)(library, query, book_id, page_id).image)
+    file = found(image.file if image.file and is_unchanged(image.file) else None)
+
+    def make() -> bytes:
+        if not _scan_readers.acquire(blocking=False):
+            raise Busy
+        try:
+            return to_jpeg(read_scan(file, SCAN_SIDE)[0])
+        except ReadError:
+            return b""
+        finally:
+            _scan_readers.release()
+
+    return _jpeg(query, (image.key, SCAN_SIDE), make)

@@ -4,13 +4,16 @@ from datetime import datetime
 
 from sqlalchemy import Connection
 
-from manuscripts.curation.curating import LONGEST_ALT_TEXT, SMALLEST_CROP
 from manuscripts.curation.explaining import cover_candidates
 from manuscripts.curation.notices import lapsed_cover, missing_hidden_pages, why_hidden, withheld_notices
+from manuscripts.curation.picture_edits import LONGEST_ALT_TEXT, SMALLEST_CROP
 from manuscripts.curation.seen import Seen
-from manuscripts.curation.shown import shown_crop
+from manuscripts.curation.shown import all_pictures_of, curated_page, pictures_on, shown_crop
+from manuscripts.domain.analysis import Kind
 from manuscripts.domain.books import BookFilter
+from manuscripts.domain.decisions import Action
 from manuscripts.domain.errors import found
+from manuscripts.domain.pictures import INITIAL, PICTURE_TYPES
 from manuscripts.domain.text import storable
 from manuscripts.library.paging import Pager, listing_of
 from manuscripts.library.patrons import Screen
@@ -42,6 +45,7 @@ def staff_book_screen(connection: Connection, book_id: str, page: int) -> Screen
         "leaves": leaves,
         "pager": Pager(page, LEAVES_PER_PAGE, len(leaves)),
         "chosen": chosen_pages(connection, [book.id])[book.id],
+        "pictures": [one for one in all_pictures_of(connection, book.id) if one.type != INITIAL or one.hidden],
         "decided": decisions_on(connection, book.id),
         "progress": progress_of(connection, book.id),
         "failures": list_failures(connection, book.id),
@@ -55,14 +59,26 @@ def staff_book_screen(connection: Connection, book_id: str, page: int) -> Screen
 
 
 @reads
-def editor_screen(connection: Connection, book_id: str, page_id: int) -> Screen:
+def editor_screen(connection: Connection, book_id: str, page_id: int, picture_id: int | None) -> Screen:
+    """Without `picture_id`, the picture by which the page is shown is the one to edit."""
     book = found(get_book(connection, book_id))
     page = found(page_in_book(connection, book.id, page_id, public=False), "The book has no such page now.")
+    decided = decisions_on(connection, book.id)
+    shown = curated_page(connection, page, decided)
+    pictures, wanted = pictures_on(connection, shown), picture_id or (shown and shown.framing.picture_id)
+    picture = next((one for one in pictures if one.id == wanted), None)
+    corrected = decided.about(Action.KIND, page.id)
     return {
         "book": book,
         "page": page,
-        "picture": shown_crop(connection, page),
-        "decided": decisions_on(connection, book.id),
+        "pictures": pictures,
+        "picture": picture,
+        "crop": picture or shown_crop(connection, page),
+        "redrawn": bool(decided.about(Action.REDRAW, page.id, picture.id if picture else None)),
+        "corrected_kind": corrected.value if corrected else "",
+        "kinds": list(Kind),
+        "types": PICTURE_TYPES,
+        "decided": decided,
         "chosen_ids": [one.page_id for one in chosen_pages(connection, [book.id])[book.id]],
         "seen": Seen.now(connection, book),
         "smallest_crop": SMALLEST_CROP,

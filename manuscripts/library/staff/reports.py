@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 
-from cropping.boxes import Box
 from manuscripts.curation.notices import books_withholding, lapsed_cover, why_hidden, withheld_notices
 from manuscripts.domain.books import Book, BookFilter
 from manuscripts.domain.pages import Progress
+from manuscripts.domain.pictures import Framing
 from manuscripts.library.workspace import reads
 from manuscripts.publish.json_export import book_record
 from manuscripts.publish.thumbnails import thumbnail
@@ -108,9 +108,9 @@ numbers_of_pages = reads(page_numbers)
 
 
 @reads
-def preview(connection: Connection, page_id: int, box: Box, side: int) -> tuple[bytes, str]:
+def preview(connection: Connection, framing: Framing, side: int) -> tuple[bytes, str]:
     """Any crop as a JPEG, and its page's name."""
-    crop = page_crop(connection, page_id, box)
+    crop = page_crop(connection, framing)
     return (
         (b"", "A departed page")
         if crop is None or crop.index is None

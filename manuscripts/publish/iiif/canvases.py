@@ -1,17 +1,17 @@
 """A page as a canvas: painted with the holder's image where anyone can fetch it, else with the stored one."""
 
-from cropping.boxes import WHOLE, Box
-from manuscripts.domain.analysis import Kind
+from collections.abc import Sequence
+
+from cropping.boxes import WHOLE
 from manuscripts.domain.books import Book
-from manuscripts.domain.decisions import Decisions
 from manuscripts.domain.pages import Page
+from manuscripts.domain.pictures import Picture
 from manuscripts.domain.provenance.descriptions import PageImage, Service, Size
 from manuscripts.iiif.coordinates import on_canvas, xywh
 from manuscripts.iiif.image_requests import largest_url
-from manuscripts.publish.iiif.values import Node, jpeg, label, present, terms_properties, uri
+from manuscripts.publish.iiif.values import Node, jpeg, label, present, rich_value, terms_properties, uri
 from manuscripts.publish.public_urls import PublicUrls
 
-SMALLEST_PICTURE = 0.01  # of the page
 UNKNOWN_SIZE = 1000, 1400
 
 
@@ -43,27 +43,22 @@ def holders_image(page: Page) -> Node | None:
     return body
 
 
-def _pictures(page: Page, decided: Decisions) -> list[Box]:
-    analysis = page.analysis
-    if analysis is None or page.id in decided.excluded:
-        return []
-    main = decided.picture_box(page.id, analysis.crop)
-    if analysis.kind != Kind.PICTURE:
-        return [main] if page.id in decided.redrawn or page.id in decided.alt_texts else []
-    others = [region.box for region in analysis.regions[1:] if region.box.area >= SMALLEST_PICTURE]
-    return [main, *(box for box in others if box.intersection(main).area < box.area / 2)]
-
-
-def _annotation_page(page_id: str, motivation: str, entries: list[tuple[Node, str]]) -> list[Node]:
+def _annotation_page(page_id: str, motivation: str, entries: dict[int, tuple[Node, str]]) -> list[Node]:
     items = [
         {"id": f"{page_id}/{number}", "type": "Annotation", "motivation": motivation, "body": body, "target": target}
-        for number, (body, target) in enumerate(entries, 1)
+        for number, (body, target) in entries.items()
     ]
     return [{"id": page_id, "type": "AnnotationPage", "items": items}] if items else []
 
 
 def canvas(
-    page: Page, canvas_id: str, book: Book, stored_size: Size | None, decided: Decisions, urls: PublicUrls
+    page: Page,
+    canvas_id: str,
+    book: Book,
+    stored_size: Size | None,
+    pictures: Sequence[Picture],
+    alt_text: str | None,
+    urls: PublicUrls,
 ) -> Node:
     image, home = page.image or PageImage(), urls.page(book.id, page.id)
     unaltered = not (image.region or image.rotation)
@@ -76,18 +71,21 @@ def canvas(
     if stored_size and not body:
         body = jpeg(urls.page_image(book.id, page.id)) | {"width": stored_size[0], "height": stored_size[1]}
     place = canvas_id if image.placement == WHOLE else target(xywh(image.placement, size))
-    pictures = [
-        ({"type": "TextualBody", "value": text, "format": "text/plain"}, target(on_canvas(box, image, size)))
-        for number, box in enumerate(_pictures(page, decided))
-        if (text := (number == 0 and decided.alt_texts.get(page.id)) or "Picture")
-    ]
+    annotations = {
+        picture.id: (
+            {"type": "TextualBody", "value": picture.alt_text or picture.type.capitalize(), "format": "text/plain"},
+            target(on_canvas(picture.box, image, size)),
+        )
+        for picture in pictures
+    }
     return {
         "id": canvas_id,
         "type": "Canvas",
         "label": label(page.label or page.name),
+        **present(summary=alt_text and rich_value(alt_text)),
         "width": size[0],
         "height": size[1],
         **(terms_properties(book.terms_of(page), book.about) if page.own_terms else {}),
-        "items": _annotation_page(f"{home}/painting", "painting", [(body, place)] if body else []),
-        **present(annotations=_annotation_page(f"{home}/pictures", "describing", pictures)),
+        "items": _annotation_page(f"{home}/painting", "painting", {1: (body, place)} if body else {}),
+        **present(annotations=_annotation_page(f"{home}/pictures", "describing", annotations)),
     }

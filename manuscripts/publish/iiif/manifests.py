@@ -1,7 +1,7 @@
 """A public book's manifest."""
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,7 +9,9 @@ from iiif_prezi3 import CanvasRef, Manifest
 from sqlalchemy import Connection
 
 from manuscripts.domain.books import Book
+from manuscripts.domain.decisions import Action
 from manuscripts.domain.pages import Page
+from manuscripts.domain.pictures import INITIAL, Picture
 from manuscripts.iiif.about import DIRECTIONS
 from manuscripts.publish.iiif.canvases import canvas
 from manuscripts.publish.iiif.values import (
@@ -30,6 +32,7 @@ from manuscripts.store.collections import shelf_collections
 from manuscripts.store.pages import pages_of
 from manuscripts.store.selections import chosen_pages
 from manuscripts.store.shelf.leaves import leaves_of
+from manuscripts.store.shelf.pictures import pictures_of
 from manuscripts.store.staff.decisions import decisions_on
 
 DEEPEST_RANGE = 8
@@ -90,7 +93,14 @@ def manifest(connection: Connection, book: Book, urls: PublicUrls) -> str:
         structures=[_range(f"{home}/range/highlights", "Highlights", chosen)] * bool(chosen)
         + _contents(about.ranges, ids, home),
     )
-    items = [canvas(page, ids[page.index], book, sizes.get(page.id), decided, urls) for page in pages]
+    pictures: defaultdict[int, list[Picture]] = defaultdict(list)
+    for picture in pictures_of(connection, book.id):
+        pictures[picture.page_id] += [picture] * (picture.type != INITIAL)
+    alt_texts = {page.id: entry.value for page in pages if (entry := decided.about(Action.ALT_TEXT, page.id))}
+    items = [
+        canvas(page, ids[page.index], book, sizes.get(page.id), pictures[page.id], alt_texts.get(page.id), urls)
+        for page in pages
+    ]
     document = Manifest(id=urls.manifest(book.id), label=label(book.label), items=items, **rights | properties)
     if not (crops and crops[0].own_terms):
         return str(document.json())

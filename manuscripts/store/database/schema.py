@@ -23,7 +23,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISION = "0002"
+REVISION = "0003"
 
 metadata = MetaData(
     naming_convention={
@@ -214,6 +214,21 @@ maps = Table(
     Column("png", LargeBinary, nullable=False),
 )
 
+# A picture as a model found it or a curator drew it. Decisions and links point here, so it lasts with its page.
+pictures = Table(
+    "pictures",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("page_id", Integer, owned_by("pages.id"), nullable=False, index=True),
+    Column("box", String(40), nullable=False),
+    Column("score", Float, nullable=False),
+    Column("type", String(16), nullable=False),
+    Column("rank", Integer, nullable=False),
+    Column("origin", String(16), nullable=False),
+    sqlite_autoincrement=True,
+)
+
+# These three are derived by selection.
 selections = Table(
     "selections",
     metadata,
@@ -221,34 +236,42 @@ selections = Table(
     Column("rank", Integer, primary_key=True),  # 0 is the cover
     Column("page_id", Integer, owned_by("pages.id"), nullable=False, index=True),
     Column("box", String(40), nullable=False),
+    Column("rotation", Integer, nullable=False, server_default="0"),
+    Column("alt_text", Text),
+    Column("picture_id", Integer),
 )
 
-pictures = Table(
-    "pictures",
+listed_pictures = Table(
+    "listed_pictures",
     metadata,
-    Column("page_id", Integer, owned_by("pages.id"), primary_key=True),
+    Column("picture_id", Integer, owned_by("pictures.id"), primary_key=True),
     Column("book_id", String(16), owned_by("books.id"), nullable=False, index=True),
+    Column("page_id", Integer, nullable=False, index=True),
     Column("box", String(40), nullable=False),
+    Column("rotation", Integer, nullable=False),
+    Column("alt_text", Text),
+    Column("type", String(16), nullable=False),
+    Column("is_initial", Boolean, nullable=False),
     Column("place", Float, nullable=False),
-    Column("open_rights", Boolean, nullable=False, server_default=false()),
-    Index(None, "place", "page_id", "book_id"),
+    Column("open_rights", Boolean, nullable=False),
+    Index("ix_listed_pictures_wall", "is_initial", "place", "picture_id", "book_id", "open_rights"),
 )
 
-sketches = Table(
-    "sketches",
+binary_embeddings = Table(
+    "binary_embeddings",
     metadata,
     Column("book_id", String(16), owned_by("books.id"), primary_key=True),
-    Column("sketches", LargeBinary, nullable=False),  # of all its pictures, for "more like this"
+    Column("packed", LargeBinary, nullable=False),  # of all its pictures, for "more like this"
 )
 
 crops = Table(
     "crops",
     metadata,
     Column("page_id", Integer, owned_by("pages.id"), primary_key=True),
-    Column("box", String(40), nullable=False),
+    Column("box", String(40), primary_key=True),
     Column("failure_cause", String(32)),
     Column("failure", Text),
-    Column("jpeg", LargeBinary),  # null after a failure
+    Column("jpeg", LargeBinary),  # as it lies on the page, unturned; null after a failure
     Index(None, "page_id", "box", "failure_cause"),
 )
 
@@ -267,6 +290,7 @@ decisions = Table(
     Column("undone_by", Text),
     Column("undone_at", DateTime),
     Column("context", OptionalJson),  # of a pin: what the curator had to choose from
+    Column("picture_id", Integer, ForeignKey("pictures.id"), index=True),
     Index(None, "action", "standing"),
     sqlite_autoincrement=True,
 )
@@ -284,7 +308,7 @@ source_failures = Table(
 rank_steps = Table(
     "rank_steps",
     metadata,
-    Column("run", Integer, primary_key=True, autoincrement=False),
+    Column("ranking", Integer, primary_key=True, autoincrement=False),
     Column("book_id", String(16), owned_by("books.id"), primary_key=True, index=True),
     Column("options", JSON, nullable=False),
 )

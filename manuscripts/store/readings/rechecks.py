@@ -12,6 +12,7 @@ from manuscripts.domain.provenance.descriptions import PageImage, Size
 from manuscripts.store.books import touch
 from manuscripts.store.database.schema import books, pages, working_images
 from manuscripts.store.page_results import save_working_image
+from manuscripts.store.picture_records import records_of_pages
 from manuscripts.store.staff.decisions import hidings_of_pages, pages_ever_decided
 
 SAMPLE = 4
@@ -109,7 +110,7 @@ def replace_scan(
     else:
         listing = next_listing(connection, book_id)
         connection.execute(pages.update().where(_of(book_id, Recheck.DONE, Recheck.ROUTINE)).values(recheck=None))
-    if page_id in pages_ever_decided(connection, book_id):
+    if page_id in pages_ever_decided(connection, book_id) or records_of_pages(connection, [page_id]):
         _mark(connection, [page_id], position=None, listing=listing, image_key=retired_key(page_id), recheck=None)
     else:
         connection.execute(pages.delete().where(pages.c.id == page_id))

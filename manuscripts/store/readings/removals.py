@@ -31,10 +31,10 @@ def _what_is_hidden(connection: Connection, book_id: str) -> list[dict[str, Any]
     hidden: list[dict[str, Any]] = []
     if book and book.access_controlled and not any(entry.action == Action.RELEASE for entry in entries):
         hidden.append({})
-    for entry in entries:
-        if entry.action == Action.HIDE:
-            hidden.append({"by": entry.made_by})
-        if entry.action == Action.HIDE and entry.page_id:
+    # A hidden picture hides its whole page there: the new book's pictures are other records.
+    for entry in {entry.page_id: entry for entry in entries if entry.action == Action.HIDE}.values():
+        hidden.append({"by": entry.made_by})
+        if entry.page_id:
             signature = signatures_of(connection, [entry.page_id]).get(entry.page_id, b"")
             hidden[-1]["page"] = {"label": entry.page_label, "signature": b64encode(signature).decode()}
     return hidden

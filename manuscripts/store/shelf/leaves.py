@@ -3,7 +3,7 @@
 from sqlalchemy import Connection, bindparam, select
 
 from manuscripts.domain.pages import Leaf
-from manuscripts.store.database.schema import analyses, pages, working_images
+from manuscripts.store.database.schema import pages, working_images
 from manuscripts.store.visibility import page_is_hidden
 
 LEAVES = (
@@ -11,11 +11,10 @@ LEAVES = (
         pages.c.id,
         pages.c.position,
         pages.c.label,
-        analyses.c.kind,
         *working_images.c["width", "height"],
         pages.c.withheld,
     )
-    .select_from(pages.outerjoin(analyses).outerjoin(working_images))
+    .select_from(pages.outerjoin(working_images))
     .where(pages.c.book_id == bindparam("book"), pages.c.position.is_not(None))
 )
 PUBLIC_LEAVES = LEAVES.where(~page_is_hidden())

@@ -13,8 +13,8 @@ from manuscripts.store.books import touch
 from manuscripts.store.database.schema import books, decisions, pages
 from manuscripts.store.visibility import page_is_hidden
 
-COLUMNS: list[Any] = [column for column in decisions.c if column.name != "context"]
-COLUMNS += [books.c.label, pages.c.position, pages.c.label, decisions.c.context]  # in the order of Decision's fields
+COLUMNS: list[Any] = [column for column in decisions.c if column.name not in ("context", "picture_id")]
+COLUMNS += [books.c.label, pages.c.position, pages.c.label, *decisions.c["context", "picture_id"]]  # as in Decision
 ENTRIES = select(*COLUMNS).select_from(decisions.join(books).outerjoin(pages, pages.c.id == decisions.c.page_id))
 OF_BOOK = ENTRIES.where(decisions.c.book_id == bindparam("book")).order_by(decisions.c.id)
 STANDING = OF_BOOK.where(decisions.c.standing)
@@ -34,11 +34,11 @@ def hidings_of_pages(connection: Connection, book_id: str) -> list[Decision]:
 
 def decisions_on(connection: Connection, book_id: str) -> Decisions:
     entries = standing_decisions(connection, book_id)
-    hidden: frozenset[int] = frozenset()
-    if any(entry.action == Action.HIDE for entry in entries):
-        listed = select(pages.c.id).where(pages.c.book_id == book_id, pages.c.position.is_not(None))
-        hidden = frozenset(connection.scalars(listed.where(page_is_hidden())))
-    return Decisions(entries, hidden)
+    if not any(entry.action == Action.HIDE for entry in entries):
+        return Decisions(entries, frozenset())
+    listed = pages.c.book_id == book_id, pages.c.position.is_not(None), page_is_hidden()
+    hidden = dict(connection.execute(select(pages.c.id, page_is_hidden(wholly=True)).where(*listed)).all())
+    return Decisions(entries, frozenset(hidden), frozenset(page_id for page_id, wholly in hidden.items() if wholly))
 
 
 def pages_ever_decided(connection: Connection, book_id: str) -> set[int]:
@@ -91,9 +91,11 @@ def record(
     page_id: int | None = None,
     value: object = None,
     context: object = None,
+    picture_id: int | None = None,
 ) -> Decision:
     made = {"action": action, "value": value, "made_by": curator, "made_at": now(), "standing": True}
-    connection.execute(decisions.insert().values(book_id=book_id, page_id=page_id, context=context, **made))
+    subject = {"book_id": book_id, "page_id": page_id, "picture_id": picture_id}
+    connection.execute(decisions.insert().values(subject | made | {"context": context}))
     _settle(connection, book_id)
     return log(connection, book_id, limit=1)[0]
 

@@ -11,12 +11,12 @@ from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
+from manuscripts.curation.shown import curated_pages
 from manuscripts.domain.decisions import Decisions, standing
 from manuscripts.library.upgrade import open_catalogue
-from manuscripts.selection.choose import Candidate
 from manuscripts.selection.outcome import outcome_of
 from manuscripts.store.books import each_book, progress_of
-from manuscripts.store.pages import analyses_of, pages_of, working_image
+from manuscripts.store.pages import pages_of, working_image
 from manuscripts.store.selections import stored_selection
 from manuscripts.store.shelf.listing import book_ids
 from manuscripts.store.staff.decisions import all_decisions, decisions_on
@@ -186,6 +186,17 @@ class History(RuleBasedStateMachine):
                 others = [(page.index + 1) % len(pages) + 1] * (command == "reorder")
                 self.decide(work, command, book.id, page.index + 1, *others, **wish)
 
+    @rule(which=WORKS, command=st.sampled_from(["hide", "reject", "pin"]), place=PLACES)
+    def decide_on_a_picture(self, which, command, place):
+        work = self.works[which]
+        for book in self.stored(work):
+            leaves = {page.index + 1: leaf for page, leaf in self.leaves_in(book)}
+            if pictures := self.cli.json("pictures", book.id):
+                picture = pictures[place % len(pictures)]
+                wish = {"leaves": [leaves[picture["page"]]], "hidden": True} if command == "hide" else {}
+                self.decide(work, command, book.id, f"picture:{picture['id']}", **wish)
+                work.lost_no_scan &= command != "hide"
+
     @rule(which=WORKS, command=st.sampled_from(["hide", "release", "release", "unpin"]))
     def decide_on_the_book(self, which, command):
         work = self.works[which]
@@ -219,6 +230,8 @@ class History(RuleBasedStateMachine):
                 if not work.changes_unread and self.is_checked(book):
                     shown = (shown or []) + linked_leaves(self.site, self.server, book.id)
                 assert not work.hidden.intersection(shown or ())
+                for picture in self.site.get(f"/api/pictures?book={book.id}").json.get("pictures", ()):
+                    assert number_of(self.site.get(picture["image_url"]).data) not in work.hidden
                 cover = self.site.get(f"/books/{book.id}/thumbnail.jpg")
                 assert cover.status_code == 404 or number_of(cover.data) not in work.hidden
 
@@ -239,7 +252,7 @@ class History(RuleBasedStateMachine):
                 decided = Decisions(
                     standing(all_decisions(connection, book.id)), decisions_on(connection, book.id).hidden
                 )
-                pages = [Candidate(*entry) for entry in analyses_of(connection, book.id)]
+                pages = list(curated_pages(connection, book.id, decided).values())
                 progress = progress_of(connection, book.id, public=True)
                 fresh = outcome_of(pages, book.options, decided, progress, book.about.terms, {})
                 assert stored_selection(connection, book.id) == fresh.chosen

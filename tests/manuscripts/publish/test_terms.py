@@ -61,11 +61,11 @@ def test_a_covers_own_terms_reach_every_screen_and_export(server, cli, site, tmp
 
     assert site.get("/api/books?rights=open").json["total"] == 0
     wall = site.open("/pictures?rights=open")
-    assert ("1 picture" in wall.text, f"/pages/{cover['id']}" in wall.html, f"/pages/{other['id']}" in wall.html) == (
-        True,
-        False,
-        True,
-    )
+    assert "1 picture" in wall.text
+    assert [f'"/pictures/{page["picture_id"]}"' in wall.html for page in (cover, other)] == [False, True]
+    assert "Photograph by the estate; Town library. In Copyright." in site.open(f"/pictures/{cover['picture_id']}").text
+    with Image.open(io.BytesIO(site.get(f"/pictures/{cover['picture_id']}/download.jpg").data)) as file:
+        assert IN_COPYRIGHT.encode() in file.info["xmp"]
 
 
 def test_every_info_json_is_read_only_where_they_add_to_the_manifest(server, cli):

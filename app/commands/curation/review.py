@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from app.commands.curate import curator
+from app.commands.curation.curate import curator
 from app.options import json_option, with_library
 from app.terminal import print_rows
 from manuscripts.domain.clock import timestamp

@@ -1,11 +1,13 @@
 """The curator's decisions."""
 
+import re
 from typing import TYPE_CHECKING
 
 import click
 
 from app.options import with_library
 from manuscripts.domain.pages import Page
+from manuscripts.domain.pictures import Picture
 
 if TYPE_CHECKING:
     from manuscripts.library.api import Library
@@ -29,6 +31,16 @@ def page_of(library: "Library", book: str, page: str) -> Page:
     return library.page(library.book(book), page)
 
 
+def subject_of(library: "Library", book: str, name: str) -> Page | Picture:
+    """A page, or a picture if the name is like picture:17."""
+    if not (number := re.fullmatch(r"picture:(\d{1,18})", name)):
+        return page_of(library, book, name)
+    picture, meant = library.picture(int(number[1])), library.book(book)
+    if picture.book_id != meant.id:
+        raise click.ClickException(f"Picture {picture.id} is in book {picture.book_id}, not in {meant.label}.")
+    return picture
+
+
 def tell(report: "Report") -> None:
     for decision in report.decisions:
         click.echo(f"Decision {decision.id}: {decision.summary}.")
@@ -42,12 +54,14 @@ def tell(report: "Report") -> None:
 @click.argument("page")
 @with_library()
 def pin(library: "Library", name: str, page: str) -> None:
-    """Make a page the cover, and publish the book if it was held for review. PAGE is its number from 1, or its label.
+    """Make a page or a picture the cover, and publish the book if it was held for review.
+
+    PAGE is its number from 1, its label, or a picture such as picture:17.
 
     \b
     frontispiece pin "MS 12" 41
     """
-    tell(curator(library).pin(page_of(library, name, page)))
+    tell(curator(library).pin(subject_of(library, name, page)))
 
 
 @click.command()
@@ -109,12 +123,14 @@ def include(library: "Library", name: str, page: str) -> None:
 @click.argument("page", required=False)
 @with_library()
 def hide(library: "Library", name: str, page: str | None) -> None:
-    """Keep a book, or one of its pages, off the site and out of public exports.
+    """Keep a book, a page or a picture off the site and out of public exports.
+
+    Hiding a picture, such as picture:17, withholds its page's image too.
 
     \b
     frontispiece hide "MS 12" 7v
     """
-    tell(curator(library).hide(library.book(name) if page is None else page_of(library, name, page)))
+    tell(curator(library).hide(library.book(name) if page is None else subject_of(library, name, page)))
 
 
 @click.command()
@@ -123,7 +139,7 @@ def hide(library: "Library", name: str, page: str | None) -> None:
 @click.option("--withheld", is_flag=True, help="Show the pages that are withheld in case one is a hidden page.")
 @with_library()
 def release(library: "Library", name: str, page: str | None, withheld: bool) -> None:
-    """Show a hidden or withheld page, or a book that is hidden, restricted by its source or held for review.
+    """Show a hidden page or picture, or a book that is hidden, restricted by its source or held for review.
 
     \b
     frontispiece release "MS 12"
@@ -133,4 +149,4 @@ def release(library: "Library", name: str, page: str | None, withheld: bool) -> 
     if withheld:
         tell(curator(library).release_withheld(library.book(name)))
     else:
-        tell(curator(library).release(library.book(name) if page is None else page_of(library, name, page)))
+        tell(curator(library).release(library.book(name) if page is None else subject_of(library, name, page)))

@@ -4,12 +4,19 @@ from typing import TYPE_CHECKING
 
 import click
 
-from app.commands.curate import book_argument, curator, page_of, tell
+from app.commands.curation.curate import book_argument, curator, subject_of, tell
 from app.options import with_library
 from cropping.boxes import Box
 
 if TYPE_CHECKING:
     from manuscripts.library.api import Library
+
+
+def parse_box(edges: tuple[str, ...]) -> Box:
+    try:
+        return Box(*map(float, " ".join(edges).strip("[]").replace(",", " ").split()))
+    except (TypeError, ValueError) as error:
+        raise click.UsageError("Give four fractions, such as 0.1,0.08,0.9,0.55.") from error
 
 
 @click.command()
@@ -19,18 +26,15 @@ if TYPE_CHECKING:
 @click.option("--reset", is_flag=True, help="Go back to the model's crop.")
 @with_library()
 def redraw(library: "Library", name: str, page: str, edges: tuple[str, ...], reset: bool) -> None:
-    """Give a page another crop: its left, top, right and bottom, as fractions of the page.
+    """Give a page, or a picture such as picture:17, another crop: left, top, right and bottom, as fractions.
 
     \b
     frontispiece redraw "MS 12" 41 0.1,0.08,0.9,0.55
     """
-    try:
-        box = None if reset and not edges else Box(*map(float, " ".join(edges).strip("[]").replace(",", " ").split()))
-    except (TypeError, ValueError):
-        box = None
-    if reset == bool(edges) or (edges and not box):
+    if reset == bool(edges):
         raise click.UsageError("Give either four fractions, such as 0.1,0.08,0.9,0.55, or --reset.")
-    tell(curator(library).redraw(page_of(library, name, page), box))
+    box = None if reset else parse_box(edges)
+    tell(curator(library).redraw(subject_of(library, name, page), box))
 
 
 @click.command()
@@ -52,9 +56,9 @@ def uncrop(library: "Library", name: str, reset: bool) -> None:
 @click.argument("text")
 @with_library()
 def alt_text(library: "Library", name: str, page: str, text: str) -> None:
-    """Describe a page's picture for those who cannot see it. An empty TEXT removes the description.
+    """Describe a page's picture, or one such as picture:17, for those who cannot see it. An empty TEXT removes it.
 
     \b
     frontispiece alt-text "MS 12" 41 "Saint George, on a white horse, spears a dragon"
     """
-    tell(curator(library).set_alt_text(page_of(library, name, page), text))
+    tell(curator(library).set_alt_text(subject_of(library, name, page), text))

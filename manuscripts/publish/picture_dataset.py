@@ -1,0 +1,67 @@
+"""Every public picture as a file, with a CSV that says where each comes from and on what terms."""
+
+from functools import partial
+
+from sqlalchemy import Connection
+
+from manuscripts.domain.books import Book, BookFilter
+from manuscripts.domain.pictures import INITIAL, Picture
+from manuscripts.domain.text import without_markup
+from manuscripts.publish.api import Record, picture_record
+from manuscripts.publish.csv_export import csv_line
+from manuscripts.publish.export_folder import ExportFolder
+from manuscripts.publish.public_urls import PublicUrls
+from manuscripts.publish.thumbnails import thumbnail
+from manuscripts.store.books import each_book
+from manuscripts.store.display_crops import box_text
+from manuscripts.store.shelf.listing import book_ids
+from manuscripts.store.shelf.pictures import pictures_of
+
+TABLE_FILE = "pictures.csv"
+PICTURE_COLUMNS = (
+    "id",
+    "file",
+    "book_id",
+    "book",
+    "shelfmark",
+    "record_id",
+    "page",
+    "folio",
+    "box",
+    "rotation",
+    "type",
+    "score",
+    "alt_text",
+    "region_url",
+    "on_canvas",
+    "credit",
+    "rights",
+    "licence",
+    "url",
+)
+
+
+def _row(connection: Connection, book: Book, picture: Picture, base_url: str | None) -> Record:
+    record = picture_record(connection, picture, book, PublicUrls(base_url or ""))
+    return record | {
+        "file": f"{book.id}/{picture.id}.jpg",
+        "book": without_markup(book.label),
+        "shelfmark": book.shelfmark,
+        "record_id": book.record_id,
+        "page": picture.index + 1,
+        "folio": record["label"],
+        "box": box_text(picture.box),
+        "url": base_url and record["url"],
+    }
+
+
+def export_pictures(connection: Connection, out: ExportFolder, side: int, base_url: str | None, initials: bool) -> None:
+    lines = [",".join(PICTURE_COLUMNS) + "\r\n"]
+    for book in each_book(connection, book_ids(connection, BookFilter(state="public"))):
+        for picture in pictures_of(connection, book.id):
+            if initials or picture.type != INITIAL:
+                row, make = _row(connection, book, picture, base_url), partial(thumbnail, connection, picture, side)
+                out.put_image(row["file"], (picture.look, side), make, book.terms_of(picture))
+                lines.append(csv_line(map(row.get, PICTURE_COLUMNS)))
+    out.put_text(TABLE_FILE, "".join(lines))
+    out.finish()
