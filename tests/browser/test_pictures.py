@@ -5,6 +5,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.support import documents
+from tests.support.cli import wait_for
 from tests.support.pages import difference, drawn, write_book
 
 BOX = 0.13, 0.32, 0.5, 0.52
