@@ -12,6 +12,13 @@ def to_jpeg(image: Image.Image, quality: int = 85) -> bytes:
     return saved.getvalue()
 
 
+def to_compact_jpeg(image: Image.Image) -> bytes:
+    """For pictures at display size, which are few but take much of a library's room."""
+    saved = io.BytesIO()
+    image.save(saved, "JPEG", quality=80, optimize=True)
+    return saved.getvalue()
+
+
 def to_png(image: Image.Image) -> bytes:
     saved = io.BytesIO()
     image.save(saved, "PNG")

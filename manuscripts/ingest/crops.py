@@ -13,7 +13,7 @@ from manuscripts.domain.errors import ReadError, contained
 from manuscripts.domain.pages import Page
 from manuscripts.domain.provenance.descriptions import PageImage, Size
 from manuscripts.imaging.decoding import stored_size
-from manuscripts.imaging.encoding import to_jpeg
+from manuscripts.imaging.encoding import to_compact_jpeg
 from manuscripts.ingest.checks.rechecks import recheck
 from manuscripts.ingest.host_queues import HostQueues, Urgency
 from manuscripts.ingest.page_fetcher import PageFetcher, queue_name, queues_for
@@ -25,7 +25,6 @@ from manuscripts.store.page_results import save_full_size
 from manuscripts.store.pages import get_page, image_addresses, working_image
 from manuscripts.store.readings.services import save_info
 
-QUALITY = 85
 LOOK_EVERY_SECONDS = 3
 LONGEST_ROUND_SECONDS = 120  # so that a slow host's backlog does not keep a newly pinned cover waiting
 
@@ -69,7 +68,7 @@ class CropFetches:
 
     def _store(self, book: Book, page: Page, image: PageImage, size: Size, crops: list[MissingCrop]) -> None:
         fetched = self.fetcher.fetch_crops(book.id, image, size, [crop.box for crop in crops], book.trusted_hosts)
-        jpegs, info = [to_jpeg(one.image, QUALITY) for one in fetched], fetched[0].info
+        jpegs, info = [to_compact_jpeg(one.image) for one in fetched], fetched[0].info
         with suppress(ReadError):  # A picture is exported, so its own terms matter most.
             info = info or self.fetcher.info(image, book.trusted_hosts)
         with self.catalogue.writing() as connection:

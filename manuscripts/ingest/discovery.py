@@ -73,7 +73,7 @@ class Discovery:
             queue_key = LOCAL if isinstance(location, Path) else queue_name(location)
             self.queues.submit(queue_key, Urgency.SOURCE, partial(self._read, reference, top_level))
         elif count == limits.DOCUMENTS_PER_RUN + 1:
-            message = f"one run reads at most {limits.DOCUMENTS_PER_RUN:,} sources; ingest smaller collections"
+            message = f"one ingest reads at most {limits.DOCUMENTS_PER_RUN:,} sources; ingest smaller collections"
             self.findings.failed(reference.source, ReadError(Cause.TOO_LARGE, message), None)
 
     def late_facts(self) -> Iterator[Reference]:
