@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
-@click.option("--dry-run", is_flag=True, help="Read the manifests only, and say what the run would take.")
+@click.option("--dry-run", is_flag=True, help="Read the manifests only, and say what the ingest would take.")
 @click.option("--queue", is_flag=True, help="Read the manifests only, and leave the books to `frontispiece worker`.")
 @allow_host_option
 @with_library(*NETWORK_SETTINGS, *SCORING_SETTINGS)

@@ -42,7 +42,7 @@ class SharedModel:
         return self.pool.submit(task, analyser)
 
     def _load(self) -> "Analyser":
-        """It takes seconds, and a run over unchanged books never needs it."""
+        """It takes seconds, and an ingest of unchanged books never needs it."""
         with self._loading:
             if self._analyser is None:
                 import torch

@@ -25,7 +25,7 @@ from manuscripts.store.pages import UnfinishedPage
 from manuscripts.store.readings.rechecks import note_late_arrival, skip_routine_recheck
 from manuscripts.store.readings.services import save_info
 
-# Downloads wait when analysis is this far behind, so that covers appear as the run goes.
+# Downloads wait when analysis is this far behind, so that covers appear as the ingest goes.
 MOST_AHEAD = 64
 
 Place = tuple[Urgency, int]

@@ -91,7 +91,7 @@ class Pipeline:
     def run(self, watch: Watch) -> Tally:
         try:
             self.drain(watch)
-            # Crops that `rank` or a curator has asked for since the last run.
+            # Crops that `rank` or a curator has asked for since the last ingest.
             with self.catalogue.reading() as connection:
                 queued = missing_crops(connection, untried_only=True)
             self.crops.submit(queued)

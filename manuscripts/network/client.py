@@ -29,7 +29,7 @@ PASSING = {Cause.NETWORK, Cause.SERVER, Cause.HOST_REFUSED, Cause.NOT_IMAGE, Cau
 
 
 class HostStopped(ReadError):
-    """Nothing more is sent to this host in this run."""
+    """Nothing more is sent to this host in this ingest."""
 
 
 class Client:

@@ -41,7 +41,7 @@ def save_full_size(connection: Connection, page_id: int, full_size: Size | None)
 
 
 def save_working_image(connection: Connection, page_id: int, jpeg: bytes, size: Size, full_size: Size | None) -> None:
-    """Unless the page has one: another run may have come first."""
+    """Unless the page has one: another ingest may have come first."""
     fetched = {"page": page_id, "status": Status.PENDING, "failure_cause": None, "failure": None, "refusals": 0}
     if connection.execute(PAGE_WITHOUT_IMAGE, fetched | ({"full_size": full_size} if full_size else {})).rowcount:
         connection.execute(

@@ -165,7 +165,7 @@ pages = Table(
     Column("status", String(16), nullable=False),
     Column("failure_cause", String(32)),
     Column("failure", Text),
-    Column("refusals", Integer, nullable=False, server_default="0"),  # runs in which it was asked for in vain
+    Column("refusals", Integer, nullable=False, server_default="0"),  # ingests in which it was asked for in vain
     Column("recheck", String(16)),  # whether its address still shows the stored image
     Column("withheld", String(16)),  # why it might be a hidden page
     Column("stated_terms", OptionalJson),  # in the manifest, for this page alone

@@ -102,7 +102,7 @@ def replace_scan(
 ) -> None:
     """The page's address shows another leaf, which becomes a page of its own. The whole book is then in doubt."""
     row = connection.execute(select(pages).where(pages.c.id == page_id, pages.c.position.is_not(None))).first()
-    if row is None or PageImage.from_json(row.image).key != image.key:  # Another run came first.
+    if row is None or PageImage.from_json(row.image).key != image.key:  # Another ingest came first.
         return
     book_id = row.book_id
     if row.recheck == Recheck.WANTED:
