@@ -73,9 +73,10 @@ def progress() -> Iterator[Callable[["Tally"], None]]:
         def watch(tally: "Tally") -> None:
             nonlocal logged
             done, books = tally.scored + tally.failed_pages, counted(tally.books, "book")
+            books += f", {tally.to_judge - tally.judged:,} pages with the judge" * (tally.to_judge > tally.judged)
             bar.update(task, description=books, completed=done, total=tally.to_score or None)
             if not console.is_terminal and time.monotonic() - logged > LOG_EVERY_SECONDS:
                 logged = time.monotonic()
-                notify(f"{done:,} of {tally.to_score:,} pages, in {books} so far")
+                notify(f"{done:,} of {tally.to_score:,} pages so far, in {books}")
 
         yield watch

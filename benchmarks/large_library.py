@@ -55,14 +55,17 @@ def _add_pages(catalogue: sqlite3.Connection, ids: list[str], chance: random.Ran
         for one in real_ids
     ]
     noise, speck = np.random.default_rng(0), to_jpeg(Image.new("RGB", (8, 8)))
+
+    def noisy(embedding: bytes) -> bytes:
+        vector = np.frombuffer(embedding, "<f2") + 0.015 * noise.standard_normal(len(embedding) // 2, np.float32)
+        return bytes((vector / np.linalg.norm(vector)).astype("<f2").tobytes())
+
+    catalogue.create_function("noisy", 1, noisy)
     image = json.dumps(
         PageImage(service=Service("https://example.org/image/NAME", 3, 1), declared_size=(3000, 4000)).to_json()
     )
     for number, book_id in enumerate(ids):
         analyses, first = chance.choices(chance.choice(models), k=PAGES_PER_BOOK), number * PAGES_PER_BOOK + 1
-        vectors = np.array([np.frombuffer(row[-1], "<f2") for row in analyses], np.float32)
-        vectors += 0.015 * (noise.standard_normal(vectors.shape, np.float32) + noise.standard_normal(vectors.shape[1]))
-        vectors = (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype("<f2")
         page_ids = range(first, first + PAGES_PER_BOOK)
         catalogue.executemany(
             "INSERT INTO pages (id, book_id, position, image_key, occurrence, label, canvas_id, canvas_size,"
@@ -80,14 +83,14 @@ def _add_pages(catalogue: sqlite3.Connection, ids: list[str], chance: random.Ran
                 for place, one in enumerate(page_ids)
             ],
         )
-        rows = zip(page_ids, analyses, vectors, strict=True)
         catalogue.executemany(
-            "INSERT INTO analyses VALUES (?, ?, ?, ?, ?, ?, ?)",
-            [(one, *row[1:-1], vector.tobytes()) for one, row, vector in rows],
+            "INSERT INTO analyses VALUES (?, ?, ?, ?, ?, ?, noisy(?), '[]', true)",
+            [(one, *row[1:]) for one, row in zip(page_ids, analyses, strict=True)],
         )
         catalogue.executemany(
-            "INSERT INTO pictures (page_id, box, score, type, rank, origin)"
-            " SELECT ?, box, score, type, rank, origin FROM real.pictures WHERE page_id = ?",
+            "INSERT INTO pictures (page_id, box, score, type, rank, origin, embedded_by, embedding)"
+            " SELECT ?, box, score, type, rank, origin, embedded_by, noisy(embedding)"
+            " FROM real.pictures WHERE page_id = ?",
             [(one, row[0]) for one, row in zip(page_ids, analyses, strict=True)],
         )
         catalogue.executemany("INSERT INTO working_images VALUES (?, 360, 512, ?)", [(one, speck) for one in page_ids])

@@ -18,10 +18,9 @@ GRIDS = ((32, 12), (24, 16), (22, 18), (18, 22), (16, 24), (12, 32))
 
 class Scale(NamedTuple):
     patch: int = PATCH  # pixels to a patch
-    halved: bool = False  # half the rows and half the columns
 
 
-FULL, GLANCE = Scale(), Scale(halved=True)
+FULL = Scale()
 
 
 def grid_for(image: Image.Image) -> tuple[int, int]:
@@ -30,8 +29,7 @@ def grid_for(image: Image.Image) -> tuple[int, int]:
 
 def to_pixels(image: Image.Image, scale: Scale = FULL) -> Tensor:
     """An RGB image as bytes, 3 x height x width. Nothing is padded, so fractions of the map are of the image."""
-    # The U-Net needs an even grid.
-    size = [(side // 4 * 2 if scale.halved else side) * scale.patch for side in grid_for(image)]
+    size = [side * scale.patch for side in grid_for(image)]
     pixels = torch.from_numpy(np.array(image))[None].permute(0, 3, 1, 2)
     # On bytes this matches Pillow's bicubic filter, in a quarter of the time.
     return functional.interpolate(pixels, size, mode="bicubic", antialias=True)[0]

@@ -36,10 +36,10 @@ class QuantisedLinear(nn.Module):
         return products.view(*tokens.shape[:-1], -1)
 
 
-def quantise(network: nn.Module) -> None:
+def quantise(network: nn.Module, but: str = "") -> None:
     for parent in list(network.modules()):
         for name, child in parent.named_children():
-            if isinstance(child, nn.Linear):
+            if isinstance(child, nn.Linear) and name != but:
                 setattr(parent, name, QuantisedLinear(child))
 
 

@@ -12,7 +12,7 @@ from torch.nn import functional
 
 from saliency.errors import ModelError
 from saliency.quantisation import quantise
-from saliency.trunk_file import trunk_file
+from saliency.trunk_file import public_file
 
 PIXELS_PER_PATCH = 8
 
@@ -26,7 +26,7 @@ class Encoding(NamedTuple):
 
 
 def load_trunk_weights(network: nn.Module, name: str, folder: Path | None) -> None:
-    weights = trunk_file(name, folder)
+    weights = public_file(name, folder)
     try:
         network.load_state_dict(load_file(weights), assign=True)
     except (SafetensorError, RuntimeError) as error:

@@ -17,21 +17,22 @@ EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
 @click.command("fetch-model")
-@click.option(
-    "--all", "every", is_flag=True, help="Fetch too those for `crop --method activation` and `train --distil`."
-)
+@click.option("--all", "every", is_flag=True, help="Fetch too those for `crop --method activation` and for training.")
 @with_library("model_dir", "trunk_dir")
 def fetch_model(library: "Library", every: bool) -> None:
-    """Download the model's public trunk now, not at the first ingest, and print its folder.
+    """Download the public models now, not at the first ingest, and print their folders.
 
     \b
     frontispiece fetch-model
     """
-    from saliency.trunk_file import ACTIVATION_TRUNK, LIGHT_ENCODER, trunk_file
+    from saliency.trunk_file import ACTIVATION_TRUNK, SCREENER_ENCODER, SIGLIP, public_file
 
     click.echo(library.model_choice().fetch_trunk().parent)
-    for name in (ACTIVATION_TRUNK, LIGHT_ENCODER) if every else ():
-        click.echo(trunk_file(name).parent)
+    click.echo(public_file(SIGLIP, library.model_choice().folder_of(SIGLIP)).parent)
+    for name in (ACTIVATION_TRUNK, SCREENER_ENCODER) if every else ():
+        click.echo(public_file(name).parent)
+    if every:
+        public_file(SIGLIP, file_name="tokenizer.json")
 
 
 @click.command()
@@ -43,7 +44,10 @@ def fetch_model(library: "Library", every: bool) -> None:
 @click.option("--pages", type=click.IntRange(1), default=10000, show_default=True, help="For books: pages to compose.")
 @click.option("--details", type=EXISTING_FOLDER, help="For books: a folder of close-ups to paste into composed pages.")
 @click.option("--label-free", is_flag=True, help="For photographs: cut each crop out and learn its own frame.")
-@click.option("--distil", is_flag=True, help="For books: teach the light network, with the current model as teacher.")
+@click.option("--diagrams", type=EXISTING_FOLDER, help="For books: a folder of pen diagrams to set among text.")
+@click.option(
+    "--judge-examples", type=click.IntRange(0), default=0, help="For books: train the judge too, on this many crops."
+)
 @with_library(*MODEL_SETTINGS)
 def train(library: "Library", out: Path, **plan: Any) -> None:
     """Train on labelled books, on photographs with crops, or on fixations. Run it again to resume.

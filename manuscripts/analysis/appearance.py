@@ -1,19 +1,16 @@
-"""Measurements that need no model: where the leaf lies, how vivid a picture is, how a text is set."""
+"""Measurements that need no model: where the leaf lies, how vivid a picture is, how clear a text is."""
 
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageStat
+from PIL import Image
 from scipy import ndimage
 
 from cropping.boxes import WHOLE, Box
 from cropping.regions import bounding_box
-from manuscripts.imaging.cutting import cut
 
 SMALLEST_LEAF = 0.3
-TONED_PAPER = 12  # levels by which red exceeds blue
-FAINTEST_INK = 0.2  # between the training corpus's blank leaves and its written ones
 
 
 def _shrunk(image: Image.Image, size: tuple[int, int]) -> NDArray[np.uint8]:
@@ -68,37 +65,7 @@ def _darkness(grey: NDArray[np.uint8]) -> NDArray[np.float32]:
     return darkness
 
 
-def _words(inked: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """Letters run together into words; specks and the line of the gutter are too small to stay."""
-    for extreme in (np.maximum, np.minimum):
-        inked = _slid(extreme, np.pad(inked, ((0, 0), (3, 3))), (1, 7))
-    return _slid(np.maximum, np.pad(_slid(np.minimum, inked, (2, 6)), ((1, 1), (5, 5))), (2, 6))
-
-
-def has_ink(leaf: Image.Image) -> bool:
-    """False for show-through, and for a leaf with no more than a pencilled shelfmark."""
-    inner = np.asarray(cut(leaf, Box(0.1, 0.08, 0.9, 0.92)).convert("L"))
-    return bool(np.count_nonzero(_darkness(inner) >= FAINTEST_INK) >= 0.005 * inner.size)
-
-
-def is_title_leaf(leaf: Image.Image) -> bool:
-    """Dark, centred lines on toned paper. A digitiser's notice is set alike, but on a neutral ground or faintly."""
-    red, _, blue = ImageStat.Stat(leaf).median
-    clarity, title = lettering(leaf)
-    return bool(red - blue >= TONED_PAPER and clarity >= 0.6 and title >= 0.5)
-
-
-def lettering(image: Image.Image) -> tuple[float, float]:
-    """How clearly a leaf's writing stands out, and how much it is set like a title: in short, centred lines."""
-    grey = _shrunk(image.convert("L"), (240, 360))[14:-14, 14:-14]
-    darkness = _darkness(grey)
-    dark, darkest = _quantiles(darkness, 0.96, 0.995)
-    clarity, words = min(1.0, dark / 0.5), _words(darkness > max(0.12, 0.45 * darkest))
-    rows = words[words.sum(1) >= 12]
-    if len(rows) < 12:
-        return clarity, 0.0
-    left, right = rows.argmax(1), rows.shape[1] - rows[:, ::-1].argmax(1)
-    (start,), (end,) = _quantiles(left, 0.06), _quantiles(right, 0.94)
-    before, after = (left - start) / (end - start), (end - right) / (end - start)
-    centred = (np.minimum(before, after) > 0.06) & (np.abs(before - after) < 0.08)
-    return clarity, min(1.0, float(centred.mean()) / 0.4)
+def ink(image: Image.Image) -> float:
+    """How clearly a leaf's writing stands out, from 0 to 1."""
+    (dark,) = _quantiles(_darkness(_shrunk(image.convert("L"), (240, 360))[14:-14, 14:-14]), 0.96)
+    return min(1.0, dark / 0.5)

@@ -1,6 +1,6 @@
 """All that ingest asks of a model."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from typing import NamedTuple, Protocol
 
@@ -13,11 +13,19 @@ from manuscripts.domain.pictures import Finding
 class AnalysedPage(NamedTuple):
     analysis: Analysis
     map: Image.Image
+
+
+class JudgedPage(NamedTuple):
+    analysis: Analysis
     pictures: Sequence[Finding]  # the main one first
 
 
 class PageAnalyser(Protocol):
-    def analyse(self, images: Sequence[Image.Image], from_hosts: Collection[int] = ()) -> list[AnalysedPage]: ...
+    """Both steps are functions of the pixels alone. The second is the costlier, and most pages need none."""
+
+    def analyse(self, images: Sequence[Image.Image]) -> list[AnalysedPage]: ...
+
+    def judge(self, image: Image.Image, analysis: Analysis) -> JudgedPage: ...
 
 
 class PageModel(Protocol):

@@ -10,11 +10,13 @@ from safetensors import SafetensorError, safe_open
 
 import cropping
 import saliency
+from manuscripts import analysis
 from saliency.errors import ModelError
-from saliency.trunk_file import trunk_file
+from saliency.trunk_file import SIGLIP, public_file
 
 # Raise this when a change to the code alters what an analysis holds, so that stored ones count as stale.
 ANALYSIS_REVISION = 3
+SCREENER, JUDGE = "page-screener", "page-judge"
 
 
 @dataclass(frozen=True)
@@ -23,13 +25,11 @@ class ModelChoice:
     trunk_folder: Path | None = None
     device: str = "auto"
     map: str = "unet"  # or "sam"
-    pace: str = "balanced"  # or "quick" or "thorough"
+    pace: str = "balanced"  # or "thorough"
     precision: str = "auto"  # or "full" or "half"
 
-    @property
-    def possible_pace(self) -> str:
-        """The light network has no SAM, and a newly trained model has no light network until one is distilled."""
-        return "thorough" if self.map == "sam" or (self.folder and not self.light.exists()) else self.pace
+    def folder_of(self, public_model: str) -> Path | None:
+        return self.trunk_folder and self.trunk_folder / public_model
 
     def _file(self, package: ModuleType, name: str) -> Path:
         return (self.folder or Path(package.__path__[0], "weights")) / f"{name}.safetensors"
@@ -38,9 +38,18 @@ class ModelChoice:
     def unet(self) -> Path:
         return self._file(saliency, "page-unet")
 
+    def _own_or_shipped(self, package: ModuleType, name: str) -> Path:
+        """A folder need not have the networks that go with any U-Net."""
+        own = self._file(package, name)
+        return own if own.exists() else ModelChoice()._file(package, name)
+
     @property
-    def light(self) -> Path:
-        return self._file(saliency, "page-light")
+    def screener(self) -> Path:
+        return self._own_or_shipped(saliency, SCREENER)
+
+    @property
+    def judge(self) -> Path:
+        return self._own_or_shipped(analysis, JUDGE)
 
     @property
     def cropper(self) -> Path:
@@ -59,7 +68,7 @@ class ModelChoice:
         return self._file(cropping, "photo-cropper")
 
     def files(self) -> list[Path]:
-        return [self.unet, self.cropper, self.sam, self.photo_unet, self.photo_cropper]
+        return [self.unet, self.cropper, self.screener, self.judge, self.sam, self.photo_unet, self.photo_cropper]
 
     def fetch_trunk(self) -> Path:
         """Make sure that every weight for pages is on disk, so that a long job does not fail late."""
@@ -69,14 +78,15 @@ class ModelChoice:
                 name = json.loads(file.metadata()["settings"])["trunk"]
         except (SafetensorError, KeyError, TypeError, ValueError) as error:
             raise ModelError(f"{self.unet} is damaged, or holds the weights of another model.") from error
-        return trunk_file(name, self.trunk_folder)
+        trunk = public_file(name, self.trunk_folder)
+        public_file(SIGLIP, self.folder_of(SIGLIP))
+        return trunk
 
     def version(self) -> str:
         """Of the model for pages."""
         digest = hashlib.sha256()
-        pace = self.possible_pace
-        for path in (self.unet, self.sam if self.map == "sam" else self.cropper, *[self.light] * (pace != "thorough")):
+        for path in (self.unet, self.sam if self.map == "sam" else self.cropper, self.screener, self.judge):
             if not path.is_file():
                 raise ModelError(f"The model's weights are missing: there is no {path}.")
             digest.update(path.read_bytes())
-        return f"{ANALYSIS_REVISION}-{self.map}-{pace}-{digest.hexdigest()[:12]}"
+        return f"{ANALYSIS_REVISION}-{self.map}-{self.pace}-{digest.hexdigest()[:12]}"

@@ -1,9 +1,9 @@
-"""From what a network reads in a page to its analysis: kind, regions, crop and the parts of its score."""
+"""From what the networks read in a page to its analysis: kind, regions, crop and the parts of its score."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-import torch
 from PIL import Image
 from torch import Tensor
 
@@ -11,56 +11,45 @@ from cropping.boxes import Box
 from cropping.regions import Map, SalientRegion, contrast, salient_regions
 from cropping.regression import Cropper, region_masks
 from cropping.simple_crops import threshold_crop
-from manuscripts.analysis.appearance import has_ink, is_title_leaf, leaf_box, lettering, vividness
+from manuscripts.analysis.appearance import ink, leaf_box, vividness
 from manuscripts.analysis.interface import AnalysedPage
-from manuscripts.domain.analysis import JUNK, LIGHT_LENGTH, Analysis, Kind, Parts, Region
-from manuscripts.domain.pictures import INITIAL, Finding, findings_in
+from manuscripts.domain.analysis import JUNK, SHOWY, Analysis, Embedding, Kind, Parts, Region
 from manuscripts.imaging.cutting import cut
 from saliency.gaze.sam import GAZE_THRESHOLD
 
-SOME_DOUBT, PROBABLE = 0.05, 0.5
 JUNK_CHANCE = 0.35  # under a half: a binding on the shelf is worse than a doubtful page passed over
-SMALLEST_PICTURE = 0.025  # of the page; anything less is a flourish or a stamp
 MARGIN = 0.006  # of the page, on every side: a frame's outer line belongs to its picture
-SURELY_ORNAMENT = 0.6
-SOFT_RIM = 0.005  # of the page: about half a cell of a map
+SMALLEST_PICTURE, SMALLEST_INITIAL = 0.01, 0.005  # of the page
+MOST_INITIALS = 4
+MAY_BE_A_TITLE = 0.01  # In held-out training books, 6% of the pages pass this, and 10 of their 11 title pages.
+
+
+class Screened(NamedTuple):
+    chances: dict[Kind, float]
+    title_page: float
+    embedding: Tensor
 
 
 class Reading(NamedTuple):
-    maps: Tensor  # of pictures, and of ornament
+    maps: Tensor  # of pictures, and of initials
     chances: dict[Kind, float]
     features: Tensor
-    embedding: Tensor
-    light: bool  # whether the light network made it
 
 
-def junk_chance(chances: dict[Kind, float]) -> float:
-    return sum(chances[kind] for kind in JUNK)
-
-
-def seems_junk(chances: dict[Kind, float]) -> bool:
-    return junk_chance(chances) > JUNK_CHANCE
-
-
-def kind_of(chances: dict[Kind, float], picture_area: float) -> Kind:
+def kind_of(chances: dict[Kind, float], has_region: bool) -> Kind:
     """Junk or content first: a page torn between blank and endpaper is junk all the same."""
-    if seems_junk(chances):
-        return max((kind for kind in Kind if kind in JUNK), key=chances.__getitem__)
-    content = (
-        [Kind.PICTURE, Kind.DECORATED, Kind.TEXT] if picture_area >= SMALLEST_PICTURE else [Kind.DECORATED, Kind.TEXT]
-    )
-    return max(content, key=chances.__getitem__)
+    is_junk = sum(chances[kind] for kind in JUNK) > JUNK_CHANCE
+    possible = (kind for kind in Kind if (kind in JUNK) == is_junk and (has_region or kind != Kind.PICTURE))
+    return max(possible, key=chances.__getitem__)
 
 
-def _initials(ornaments: Map, pictures: list[Finding]) -> list[Finding]:
-    """The compact marks on the map of ornament. Headpieces and borders are long."""
-    rows, columns = ornaments.shape
-    return [
-        Finding(region.box.grown(MARGIN).rounded(), round(region.strength, 4), INITIAL)
-        for region in salient_regions(ornaments, SURELY_ORNAMENT)
-        if 0.5 < region.box.width * columns / (region.box.height * rows) < 1.6
-        and not any(region.box.lies_mostly_in(picture.box) for picture in pictures)
-    ]
+def packed(vector: Tensor) -> bytes:
+    return bytes(vector.numpy().astype("<f2").tobytes())
+
+
+def _initials(marks: Map) -> tuple[Region, ...]:
+    found = [region for region in salient_regions(marks, 0.5) if region.box.area >= SMALLEST_INITIAL]
+    return tuple(Region(one.box.grown(MARGIN).rounded(), round(one.strength, 4)) for one in found[:MOST_INITIALS])
 
 
 class Postprocessor:
@@ -69,48 +58,40 @@ class Postprocessor:
         self.version, self.cropper = version, cropper
         self.threshold = cropper.settings.threshold if cropper else GAZE_THRESHOLD
 
-    def _crop_regions(self, salient: list[SalientRegion], saliency: Tensor, reading: Reading) -> tuple[Region, ...]:
-        if not salient:
-            return ()
+    def _crop_regions(self, salient: list[SalientRegion], reading: Reading) -> tuple[Region, ...]:
+        saliency = reading.maps[0]
         if self.cropper is None:  # Cornia et al.'s crop: the regression has only ever seen the U-Net's maps.
             return (Region(threshold_crop(saliency.numpy(), self.threshold).rounded(), round(salient[0].strength, 4)),)
         masks = region_masks(salient, saliency)
         crops = self.cropper(reading.features.expand(len(masks), -1, -1, -1), saliency.expand_as(masks), masks)
-        regions = []
-        for region, crop in zip(salient, crops.tolist(), strict=True):
-            box = Box(*crop).grown(MARGIN)
-            if reading.light:  # The cropper learnt on the accurate network, and cuts too close on this one's features.
-                box = box.union(region.box.grown(-SOFT_RIM))
-            regions.append(Region(box.rounded() if box.area else region.box, round(region.strength, 4)))
-        return tuple(regions)
+        boxes = (Box(*crop).grown(MARGIN).rounded() for crop in crops.tolist())
+        regions = (Region(box, round(region.strength, 4)) for box, region in zip(boxes, salient, strict=True))
+        return tuple(region for region in regions if region.box.area >= SMALLEST_PICTURE)
 
-    def analysis_of(self, image: Image.Image, reading: Reading) -> AnalysedPage:
-        chances, (saliency, ornaments) = reading.chances, reading.maps.numpy()
-        salient = salient_regions(saliency, self.threshold)
-        if not salient and chances[Kind.PICTURE] > PROBABLE:
-            # A dense woodcut can be known for a picture, yet drawn on the map of ornament.
-            saliency = (saliency + ornaments).clip(max=1)
-            salient = salient_regions(saliency, self.threshold)
-        regions = self._crop_regions(salient, torch.from_numpy(saliency), reading)
-        kind = kind_of(chances, sum(region.box.area for region in regions))
+    def analysis_of(self, image: Image.Image, screened: Screened, reading: Reading | None) -> AnalysedPage:
+        """Without a `reading`, the screener has settled the page."""
+        chances = (reading or screened).chances
+        saliency, marks = reading.maps.numpy() if reading else np.zeros((2, 1, 1), np.float32)
+        salient = salient_regions(saliency, self.threshold) if reading else []
+        regions = self._crop_regions(salient, reading) if reading and salient else ()
+        kind = kind_of(chances, bool(regions))
         crop = regions[0].box if kind == Kind.PICTURE else leaf_box(image).rounded()
-        shown = cut(image, crop)
-        if kind == Kind.TEXT and not has_ink(shown):
-            kind = Kind.BLANK
-        elif kind == Kind.APPARATUS and chances[Kind.TEXT] > SOME_DOUBT and is_title_leaf(shown):
-            kind = Kind.TEXT
+        shown, initials = cut(image, crop), _initials(marks) if kind in SHOWY else ()
+        title_page = 0 if kind in JUNK else screened.title_page
         measured = (
             contrast(saliency, salient),
             regions[0].box.area if regions else 0,
             min(shown.size) / max(shown.size),
             *vividness(shown),
-            float(ornaments.mean()),
-            *(lettering(shown) if kind in (Kind.DECORATED, Kind.TEXT) else (0, 0)),
+            float(marks.mean()),
+            ink(shown) if kind in (Kind.DECORATED, Kind.TEXT) else 0,
+            title_page,
             *(chances[kind] for kind in (Kind.PICTURE, Kind.DECORATED, Kind.TEXT, Kind.BINDING)),
         )
-        parts = Parts(*(round(value, 4) for value in measured))
-        embedding = reading.embedding.numpy() * (LIGHT_LENGTH if reading.light else 1)
-        analysis = Analysis(self.version, kind, crop, regions, parts, embedding.astype("<f2").tobytes())
-        pictures = findings_in(regions)
-        pictures += _initials(ornaments, pictures if kind == Kind.PICTURE else [])
-        return AnalysedPage(analysis, Image.fromarray((saliency * 255).round().astype(np.uint8)), pictures)
+        parts = replace(Parts(*(round(value, 4) for value in measured)), title_page=round(title_page, 4))
+        embedding, judged = (
+            Embedding(self.version, packed(screened.embedding)),
+            kind in JUNK or not (regions or initials or parts.title_page >= MAY_BE_A_TITLE),
+        )
+        analysis = Analysis(self.version, kind, crop, regions, parts, embedding, initials, judged)
+        return AnalysedPage(analysis, Image.fromarray((saliency * 255).round().astype(np.uint8)))

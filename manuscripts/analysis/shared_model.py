@@ -54,7 +54,7 @@ class SharedModel:
                 on_cpu = analyser.device.type == "cpu"
                 self.threads = CPU_THREADS if on_cpu else GPU_THREADS
                 if on_cpu and self.threads > 2:  # With whole batches, four threads can pass 1.5 GB.
-                    for batches in (analyser.batches, analyser.skim_batches):
+                    for batches in (analyser.batches, analyser.screener_batches):
                         batches.size //= 2
                 self.pages_per_step = max(self.pages_per_step, analyser.batches.size)
                 self.pool = ThreadPoolExecutor(self.threads, "model", torch.set_num_threads, (CORES // self.threads,))

@@ -9,7 +9,7 @@ from manuscripts.curation.shown import curated_pages
 from manuscripts.domain.analysis import JUNK, SHOWY, Analysis, Kind
 from manuscripts.domain.books import Book
 from manuscripts.domain.pictures import PageCrop
-from manuscripts.selection.choose import WORTH_SHOWING
+from manuscripts.selection.choose import TITLE_LIKE, WORTH_SHOWING
 from manuscripts.selection.explanation import KIND_NAMES, PARTS_THAT_COUNT, Explanation, reason_for
 from manuscripts.selection.likeness import book_scores, typicalities
 from manuscripts.selection.scoring import METHODS
@@ -34,6 +34,8 @@ def explain(connection: Connection, book: Book, page_id: int, found: Analysis) -
         why = "It is the cover because a librarian has set aside the model's first choice."
     elif page_id in chosen[:1] and analysis.kind == Kind.PICTURE:
         why = "It is the cover because it scores best of the pages shown here."
+    elif page_id in chosen[:1] and analysis.parts.title_page >= TITLE_LIKE:
+        why = "It is the cover because it is the title page, and the model found no picture in the pages shown here."
     elif page_id in chosen[:1]:
         why = (
             "It is the cover because the model found no picture in the pages shown here, and this is the best of them."

@@ -5,7 +5,7 @@ from sqlalchemy import Connection
 from manuscripts.domain.decisions import Action
 from manuscripts.domain.pages import Page, Status
 from manuscripts.imaging.scan_signatures import same_scans
-from manuscripts.selection.likeness import cosines, sameness, vectors_of
+from manuscripts.selection.likeness import cosines, vectors_of
 from manuscripts.store.page_results import hand_over
 from manuscripts.store.pages import departed_pages, pages_of
 from manuscripts.store.picture_records import departed_pages_with_pictures
@@ -13,7 +13,7 @@ from manuscripts.store.readings.rechecks import awaits_rechecks
 from manuscripts.store.readings.signatures import signatures_of
 from manuscripts.store.staff.decisions import all_decisions
 
-SAME_LEAF = 0.95  # sameness of embeddings, which needs the same label as well
+SAME_LEAF = 0.99  # the cosine of embeddings, which needs the same label as well
 
 
 def follow_pages(connection: Connection, book_id: str, with_pictures: bool) -> None:
@@ -64,7 +64,8 @@ def _same_leaf(page: Page, newcomers: list[Page], signatures: dict[int, bytes]) 
         return None
     if page.analysis is None:
         return None if page.id in signatures else namesakes[0]
-    vectors = {other.id: vectors_of([other.analysis.embedding])[0] for other in newcomers if other.analysis}
-    (own,) = vectors_of([page.analysis.embedding])
-    nearest = max(vectors, key=lambda other_id: float(cosines(vectors[other_id], own)), default=None)
-    return namesakes[0] if namesakes[0].id == nearest and sameness(vectors[nearest], own) >= SAME_LEAF else None
+    scored = {other.id: other.analysis.embedding for other in newcomers if other.analysis}
+    vectors = vectors_of([page.analysis.embedding, *scored.values()])
+    likeness = dict(zip(scored, cosines(vectors[1:], vectors[0]).tolist(), strict=True))
+    nearest = max(likeness, key=likeness.__getitem__, default=None)
+    return namesakes[0] if namesakes[0].id == nearest and likeness[namesakes[0].id] >= SAME_LEAF else None

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Connection
 
 from manuscripts.curation.shown import curated_pages
-from manuscripts.domain.analysis import SHOWY
+from manuscripts.domain.analysis import Kind
 from manuscripts.domain.books import Book
 from manuscripts.domain.decisions import Decisions
 from manuscripts.domain.selection import Outcome, Ranked, SelectionOptions
@@ -25,8 +25,8 @@ def _outcome(
 ) -> Outcome:
     decided = decided or decisions_on(connection, book.id)
     pages, barred = curated_pages(connection, book.id, decided, showy_only=True), decided.barred
-    if not any(page.analysis.kind in SHOWY and page_id not in barred for page_id, page in pages.items()):
-        pages = curated_pages(connection, book.id, decided)  # Plain text matters to a book that has nothing better.
+    if not any(page.analysis.kind == Kind.PICTURE and page_id not in barred for page_id, page in pages.items()):
+        pages = curated_pages(connection, book.id, decided)  # Plain text matters to a book without pictures.
     progress, own_terms = progress_of(connection, book.id, public=True), terms_of_pages(connection, book.id)
     return outcome_of(list(pages.values()), options, decided, progress, book.about.terms, own_terms)
 

@@ -1,6 +1,7 @@
 """Stored pages and pictures with the decisions on them applied. Nothing else works out a page's crop."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sqlalchemy import Connection
 
@@ -9,10 +10,10 @@ from manuscripts.domain.analysis import SHOWY
 from manuscripts.domain.decisions import Decisions
 from manuscripts.domain.pages import Page
 from manuscripts.domain.pictures import Framing, PageCrop, Picture
-from manuscripts.selection.curated import CuratedPage, curated
+from manuscripts.selection.curated import CuratedPage, curated, framing_of
 from manuscripts.store.pages import analyses_of, get_page
 from manuscripts.store.picture_records import page_of_picture, records_of_book, records_of_pages
-from manuscripts.store.selections import page_crop
+from manuscripts.store.selections import page_crop, stored_selection
 from manuscripts.store.staff.decisions import decisions_on
 
 
@@ -32,12 +33,18 @@ def curated_page(connection: Connection, page: Page, decided: Decisions | None =
     return curated(page.id, page.analysis, records, decided or decisions_on(connection, page.book_id))
 
 
+def as_chosen(pages: dict[int, CuratedPage], selection: Sequence[Framing]) -> dict[int, CuratedPage]:
+    """A chosen page is shown as it was chosen, which may be by an initial."""
+    return pages | {one.page_id: replace(pages[one.page_id], framing=one) for one in selection if one.page_id in pages}
+
+
 def shown_crop(connection: Connection, page: Page) -> PageCrop | None:
     """None if the page has no image."""
     if not (shown := curated_page(connection, page)):
         return page_crop(connection, Framing(page.id, WHOLE))
-    is_listed = any(one.listed and one.id == shown.framing.picture_id for one in shown.pictures)
-    return page_crop(connection, shown.framing if is_listed else shown.framing._replace(picture_id=None))
+    framing = as_chosen({page.id: shown}, stored_selection(connection, page.book_id))[page.id].framing
+    is_listed = any(one.listed and one.id == framing.picture_id for one in shown.pictures)
+    return page_crop(connection, framing if is_listed else framing._replace(picture_id=None))
 
 
 def pictures_on(connection: Connection, page: CuratedPage | None) -> list[Picture]:
@@ -48,7 +55,7 @@ def pictures_on(connection: Connection, page: CuratedPage | None) -> list[Pictur
             **{name: getattr(one, name) for name in ("id", "type", "score", "rejected", "hidden", "listed")},
         )
         for one in (page.pictures if page else ())
-        if (crop := page_crop(connection, Framing(one.page_id, one.box, one.rotation, one.alt_text, one.id)))
+        if (crop := page_crop(connection, framing_of(one)))
     ]
     return sorted(found, key=lambda picture: picture.reading_order)
 

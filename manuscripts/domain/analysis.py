@@ -2,12 +2,9 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from cropping.boxes import Box
-
-# The light network's embeddings are guesses at the trunk's, right by about this cosine, and more alike than those.
-# Stored at this length, they do not make the pages that it read seem more typical of a book than the others.
-LIGHT_LENGTH = 0.75
 
 
 class Kind(StrEnum):
@@ -24,7 +21,16 @@ class Kind(StrEnum):
 JUNK = frozenset({Kind.BLANK, Kind.BINDING, Kind.APPARATUS})
 
 
+PICTURE_EMBEDDER = "siglip2-base-patch16-224"
+PLAIN = Kind.TEXT, Kind.BLANK
 SHOWY = frozenset({Kind.PICTURE, Kind.DECORATED})
+
+
+class Embedding(NamedTuple):
+    """Those of two models are never compared."""
+
+    model: str
+    vector: bytes  # little-endian 16-bit floats
 
 
 @dataclass(frozen=True)
@@ -42,13 +48,16 @@ class Parts:
     squareness: float  # the crop's short side over its long one
     colour: float  # how colourful the crop is
     tone: float  # how far apart its lights and darks are
-    ornament: float  # share of the page in initials and ornaments
+    ornament: float  # share of the page in initials
     ink: float  # how clearly the writing stands out from the leaf
-    title: float  # how much the lines look like a title page's
+    title: float  # how much it looks like a title page
     picture: float  # the model's chance of each kind
     decorated: float
     text: float
     binding: float
+    certainty: float = 0  # the chance that its best picture is one, and well framed
+    merit: float = 0  # that chance, times the picture's appeal as a cover
+    title_page: float = 0  # the model's chance that it is one
 
 
 @dataclass(frozen=True)
@@ -58,4 +67,6 @@ class Analysis:
     crop: Box
     regions: tuple[Region, ...]
     parts: Parts
-    embedding: bytes  # little-endian 16-bit floats: a vector of length 1, or LIGHT_LENGTH
+    embedding: Embedding  # of the whole page
+    initials: tuple[Region, ...] = ()
+    judged: bool = True  # False while its regions and initials wait for the judge

@@ -6,15 +6,16 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from cropping.boxes import Box
-from manuscripts.domain.analysis import Region
+from manuscripts.domain.analysis import Embedding
 from manuscripts.domain.provenance.descriptions import Size
 from manuscripts.domain.provenance.rights import Terms
 from manuscripts.domain.text import page_name
 
-PICTURE, INITIAL = "picture", "initial"
-PICTURE_TYPES = PICTURE, INITIAL
+PICTURE, INITIAL = "picture", "initial"  # The first is for one whose type is not known; an initial has no scene.
+JUDGED_TYPES = "miniature", "print", "drawing", "map", "diagram", "heraldry", "photograph"
+PICTURE_TYPES = PICTURE, *JUDGED_TYPES, INITIAL
+SLIVER = 0.2  # a short side over a long one
 ROTATIONS = (0, 90, 180, 270)
-SMALLEST_FURTHER_PICTURE = 0.01  # of the page
 SAME_PICTURE = 0.3  # the IoU of two models' boxes
 
 
@@ -24,15 +25,7 @@ class Finding(NamedTuple):
     box: Box
     score: float
     type: str
-
-
-def findings_in(regions: Sequence[Region]) -> list[Finding]:
-    """The main region, and those others that are neither specks nor mostly a part of it."""
-    return [
-        Finding(region.box, region.score, PICTURE)
-        for number, region in enumerate(regions)
-        if not number or (region.box.area >= SMALLEST_FURTHER_PICTURE and not region.box.lies_mostly_in(regions[0].box))
-    ]
+    embedding: Embedding
 
 
 class Origin(StrEnum):
@@ -52,6 +45,7 @@ class PictureRecord:
     type: str
     rank: int  # among its page's, from 0
     origin: Origin
+    embedding: Embedding | None  # None for one that only a curator has drawn
     rotation: int = 0
     alt_text: str | None = None
     by_hand: bool = False  # whether a curator drew its box

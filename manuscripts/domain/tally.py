@@ -16,6 +16,8 @@ class Tally:
     withheld_pages: int = 0
     to_score: int = 0
     scored: int = 0
+    to_judge: int = 0
+    judged: int = 0
     unchanged: int = 0
     no_image: int = 0
     failed_pages: int = 0

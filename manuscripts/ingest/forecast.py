@@ -23,7 +23,7 @@ from manuscripts.store.readings.page_lists import page_identities
 # Where these come from is in docs/ingest.md.
 BYTES_PER_PAGE = 45_000
 BYTES_PER_CROP = 200_000
-ANALYSIS_SECONDS = 0.025
+ANALYSIS_SECONDS = 0.05
 REPLY_SECONDS = 0.5
 
 

@@ -1,4 +1,4 @@
-"""Taking stored books through fetch, analyse and select. HostQueues download while the model's threads analyse."""
+"""Taking stored books through fetch, analyse, judge and select. Downloads go on while the model's threads work."""
 
 import threading
 from collections import Counter
@@ -6,6 +6,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field
 from functools import partial
 
+from cropping.boxes import Box
 from manuscripts.analysis.interface import PageModel
 from manuscripts.analysis.model_files import ANALYSIS_REVISION
 from manuscripts.curation.notices import why_hidden
@@ -13,9 +14,10 @@ from manuscripts.curation.refresh import refresh
 from manuscripts.domain.books import Access
 from manuscripts.domain.errors import Cancelled, Cause, ReadError
 from manuscripts.domain.tally import Tally, Watch
-from manuscripts.ingest.analysing import analyse_pages
+from manuscripts.ingest.analysing import analyse_pages, judge_page
 from manuscripts.ingest.crops import CropFetches
 from manuscripts.ingest.downloads import Arrival, Downloads
+from manuscripts.ingest.judging_queue import JudgingQueue, Turn
 from manuscripts.ingest.page_fetcher import PageFetcher, queue_name, queues_for
 from manuscripts.store import pages
 from manuscripts.store.books import get_book, progress_of
@@ -26,6 +28,8 @@ from manuscripts.store.readings.withheld import withheld_pages
 
 FIRST_SELECTION = 16  # pages
 MOST_REVISITS = 5  # A server may never show the same image twice.
+
+Steps = dict[Future[None], list[Arrival] | Turn]
 
 
 @dataclass
@@ -52,6 +56,8 @@ class Pipeline:
         self.queues, self.tally = queues_for(self.client), Tally()
         self.downloads = Downloads(catalogue, fetcher, self.queues)
         self.crops = CropFetches(catalogue, fetcher, self.queues)
+        self.judging = JudgingQueue()
+        self.asked_for: set[tuple[int, Box]] = set()  # crops
         self.books: dict[str, OpenBook] = {}
         self.lock = threading.Lock()
 
@@ -101,9 +107,9 @@ class Pipeline:
         return self.tally
 
     def drain(self, watch: Watch) -> None:
-        steps: dict[Future[None], list[Arrival]] = {}
+        steps: Steps = {}
         try:
-            while self.queues.busy() or not self.downloads.arrivals.empty() or steps or self.crops.books_to_revisit:
+            while self.queues.busy() or not self.downloads.arrivals.empty() or steps or self._has_more():
                 while self.crops.books_to_revisit:
                     self._revisit(self.crops.books_to_revisit.pop())
                 self._step(steps)
@@ -112,23 +118,59 @@ class Pipeline:
             wait(steps)  # so that what is stored stops changing
             raise
 
+    def _has_more(self) -> bool:
+        return bool(self.judging or self.crops.books_to_revisit)
+
     def _revisit(self, book_id: str) -> None:
         if (state := self.books.get(book_id)) and state.revisits < MOST_REVISITS:
             state.revisits += 1
             self.add_book(book_id)
 
-    def _step(self, steps: dict[Future[None], list[Arrival]]) -> None:
+    def _step(self, steps: Steps) -> None:
         # One step more than there are threads, so that none waits while this one selects.
         room = len(steps) <= self.model.threads
-        arrivals = self.downloads.take(self.model.pages_per_step) if room else []
+        idle = self.judging.others and self.downloads.arrivals.empty()
+        arrivals: list[Arrival] = []
+        if room and (self.judging.shortlists or idle):
+            turn = (self.judging.shortlists or self.judging.others).popleft()
+            steps[self.model.submit(partial(judge_page, self.catalogue, self.tally, turn.page_id))] = turn
+        elif room:
+            arrivals = self.downloads.take(self.model.pages_per_step)
         if page_ids := [arrival.to_analyse for arrival in arrivals if arrival.to_analyse]:
             steps[self.model.submit(partial(analyse_pages, self.catalogue, self.tally, page_ids))] = arrivals
             arrivals = []
         for step in wait(steps, 0 if room else 0.05, FIRST_COMPLETED).done:
             step.result()
-            arrivals += steps.pop(step)
+            if isinstance(done := steps.pop(step), list):
+                arrivals += done
+            elif self.judging.finish(done):
+                self._select(done.book_id)
         for arrival in arrivals:
             self._count(arrival)
+
+    def _send_to_judge(self, book_id: str, shortlist_only: bool) -> None:
+        with self.catalogue.reading() as connection:
+            unjudged = pages.unjudged_pages(connection, book_id)
+        self.tally.add(to_judge=self.judging.add(book_id, unjudged, shortlist_only))
+
+    def _select(self, book_id: str) -> None:
+        with self.catalogue.writing() as connection:
+            refresh(connection, book_id)
+        if not self.books[book_id].expected:
+            self._send_to_judge(book_id, shortlist_only=False)  # A page may have been followed to another id.
+            self._fetch_crops(book_id)
+
+    def _fetch_crops(self, book_id: str) -> None:
+        """While the judge has more of the book, only those of the chosen pages that it has seen."""
+        with self.catalogue.reading() as connection:
+            wanted = missing_crops(connection, book_id)
+            unjudged = dict(pages.unjudged_pages(connection, book_id))
+        if self.judging.holds(book_id):
+            ready = {crop.page_id for crop in wanted if crop.chosen} - unjudged.keys()
+            wanted = [crop for crop in wanted if crop.page_id in ready and not self.judging.open[book_id, True]]
+        wanted = [crop for crop in wanted if (crop.page_id, crop.box) not in self.asked_for]
+        self.asked_for.update((crop.page_id, crop.box) for crop in wanted)
+        self.crops.submit(wanted, lambda error: self.tally.add_failure(error, failed_crops=1))
 
     def _count(self, arrival: Arrival) -> None:
         state = self.books[arrival.book_id]
@@ -144,15 +186,15 @@ class Pipeline:
         elif state.arrived > state.next_selection:
             # A long book gets a cover early; doubling the gap keeps the work linear.
             state.next_selection *= 2
-            with self.catalogue.writing() as connection:
-                refresh(connection, arrival.book_id)
+            self._send_to_judge(arrival.book_id, shortlist_only=True)
+            self._select(arrival.book_id)
 
     def _finish(self, book_id: str, state: OpenBook) -> None:
         with self.catalogue.writing() as connection:
             refresh(connection, book_id, after_ingest=True)
             if not (book := get_book(connection, book_id)):
                 return
-            wanted, progress = missing_crops(connection, book_id), progress_of(connection, book_id)
+            progress = progress_of(connection, book_id)
             withheld, why = len(withheld_pages(connection, book_id)), why_hidden(connection, book)
             failures = list_failures(connection, book_id) if book.access == Access.UNCHECKED and state.fetch else []
         for failure in failures:
@@ -162,4 +204,5 @@ class Pipeline:
         unchanged = max(0, progress.scored - state.counted["to_score"] + progress.failed)
         self._count_book(state, unchanged=unchanged, no_image=progress.no_image, withheld_pages=withheld)
         self.tally.hidden_books[book_id] = why
-        self.crops.submit(wanted, lambda error: self.tally.add_failure(error, failed_crops=1))
+        self._send_to_judge(book_id, shortlist_only=False)
+        self._fetch_crops(book_id)

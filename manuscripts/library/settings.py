@@ -66,7 +66,7 @@ FOLDER = ValueType("DIRECTORY", lambda value: Path(str(value)).expanduser())
 BOOLEAN = _validated("BOOLEAN", core_schema.bool_schema())
 CONNECTIONS, INTERVAL = whole_number(1, 16), number(0, 3600)
 HOST_SETTINGS = {"connections": CONNECTIONS, "interval": INTERVAL, "max_side": whole_number(200)}
-PACES = ("quick", "balanced", "thorough")
+PACES = ("balanced", "thorough")
 MODEL_SETTINGS = ("device", "model_dir", "trunk_dir")
 SCORING_SETTINGS = (*MODEL_SETTINGS, "map", "pace", "precision")
 NETWORK_SETTINGS = ("contact", "connections", "interval")
@@ -80,10 +80,10 @@ SETTINGS = (
     Setting("request_seconds", 120, number(0.1, 3600), "The longest that one request may take in all."),
     Setting("device", "auto", TEXT, "Where the model runs: auto, cpu, cuda, cuda:1 or mps."),
     Setting("precision", "auto", one_of("auto", "full", "half"), "Auto is the quickest that the hardware has."),
-    Setting("pace", "balanced", one_of(*PACES), "How many pages get a second look from the accurate network."),
+    Setting("pace", "balanced", one_of(*PACES), "Balanced lets a small network settle plain pages; thorough does not."),
     Setting("map", "unet", one_of("unet", "sam"), "Whose saliency map scores and crops pages."),
     Setting("model_dir", None, FOLDER, "A folder written by `frontispiece train`, used in place of the shipped model."),
-    Setting("trunk_dir", None, FOLDER, "A folder with the trunk's model.safetensors, used in place of the download."),
+    Setting("trunk_dir", None, FOLDER, "A folder with the public models, used in place of the downloads."),
     Setting("site_title", "Frontispiece", TEXT, "The name at the top of every page."),
     Setting("base_url", None, URL, "The site's public address, with any prefix; or that of a static export."),
     Setting("trusted_proxy", None, TEXT, "The address of the proxy whose X-Forwarded-For is believed."),

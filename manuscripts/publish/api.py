@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from manuscripts.curation.shown import curated_pages
+from manuscripts.curation.shown import as_chosen, curated_pages
 from manuscripts.domain.books import Book
 from manuscripts.domain.clock import timestamp
 from manuscripts.domain.pictures import PageCrop, Picture
@@ -21,7 +21,7 @@ from manuscripts.publish.links import (
 from manuscripts.publish.public_urls import PublicUrls
 from manuscripts.store.collections import shelf_collections
 from manuscripts.store.pages import get_page, pages_of
-from manuscripts.store.selections import chosen_pages
+from manuscripts.store.selections import chosen_pages, stored_selection
 from manuscripts.store.staff.decisions import decisions_on
 
 Record = dict[str, Any]
@@ -85,7 +85,7 @@ def book_summary(book: Book, chosen: Sequence[PageCrop], urls: PublicUrls) -> Re
 
 def book_details(connection: Connection, book: Book, urls: PublicUrls) -> Record:
     decided, about, pages = decisions_on(connection, book.id), public_about(book), []
-    scored = curated_pages(connection, book.id, decided)
+    scored = as_chosen(curated_pages(connection, book.id, decided), stored_selection(connection, book.id))
     for page in pages_of(connection, book.id):
         shown = scored.get(page.id)
         if page.id not in decided.hidden:

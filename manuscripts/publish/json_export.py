@@ -8,7 +8,8 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from manuscripts.curation.shown import curated_page
+from manuscripts.curation.shown import as_chosen, curated_page
+from manuscripts.domain.analysis import JUNK
 from manuscripts.domain.books import Book, BookFilter
 from manuscripts.domain.clock import timestamp
 from manuscripts.domain.decisions import Action, Decisions
@@ -17,6 +18,7 @@ from manuscripts.domain.pictures import PictureRecord
 from manuscripts.domain.provenance.credentials import masked
 from manuscripts.publish.api import terms_record
 from manuscripts.publish.links import canvas_target, image_region_url
+from manuscripts.selection.choose import title_pages
 from manuscripts.selection.curated import CuratedPage, curated
 from manuscripts.selection.likeness import typicalities
 from manuscripts.selection.scoring import METHODS
@@ -24,7 +26,7 @@ from manuscripts.store.books import each_book, progress_of, sources_of
 from manuscripts.store.collections import list_collections
 from manuscripts.store.pages import departed_pages, pages_of
 from manuscripts.store.picture_records import records_of_book
-from manuscripts.store.selections import chosen_pages
+from manuscripts.store.selections import chosen_pages, stored_selection
 from manuscripts.store.shelf.listing import book_ids
 from manuscripts.store.staff.decisions import decisions_on
 
@@ -81,6 +83,8 @@ def book_record(connection: Connection, book: Book) -> dict[str, Any]:
     chosen, decided = chosen_pages(connection, [book.id])[book.id], decisions_on(connection, book.id)
     pages, records = pages_of(connection, book.id), records_of_book(connection, book.id)
     scored = {page.id: curated(page.id, page.analysis, records[page.id], decided) for page in pages if page.analysis}
+    scored = as_chosen(scored, stored_selection(connection, book.id))
+    titles = {page.page_id for page in title_pages([one for one in scored.values() if one.analysis.kind not in JUNK])}
     typicality = dict(zip(scored, typicalities([page.analysis for page in scored.values()]), strict=True))
     return {
         "id": book.id,
@@ -105,7 +109,11 @@ def book_record(connection: Connection, book: Book) -> dict[str, Any]:
             {"id": page.id, "label": page.label, **_decided(page, curated_page(connection, page, decided), decided)}
             for page in departed_pages(connection, decided.pages)
         ],
-        "pages": [page_record(page, scored.get(page.id), book, typicality.get(page.id, 1), decided) for page in pages],
+        "pages": [
+            page_record(page, scored.get(page.id), book, typicality.get(page.id, 1), decided)
+            | {"title_page": page.id in titles}
+            for page in pages
+        ],
     }
 
 

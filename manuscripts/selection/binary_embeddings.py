@@ -1,32 +1,39 @@
 """The signs of embeddings: an eighth of a byte for each number, and enough to shortlist neighbours."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
-from manuscripts.domain.analysis import Analysis
-from manuscripts.selection.likeness import vectors_of
+from manuscripts.domain.analysis import Embedding
+from manuscripts.domain.pictures import INITIAL, PictureRecord
 
-# The signs of an embedding: an eighth of a byte for each number, and enough to shortlist its neighbours.
-BINARY_EMBEDDING = np.dtype([("page_id", "<i8"), ("signs", "<u8", 6)])
-
-
-def _signs(embeddings: Sequence[bytes]) -> NDArray[np.uint64]:
-    bits = np.take(vectors_of(embeddings) > 0, range(8 * BINARY_EMBEDDING["signs"].itemsize), axis=1, mode="wrap")
-    return np.packbits(bits, axis=1).view("<u8")
+BITS = 768
+# Pictures are compared within a group: one model's initials, or its other pictures.
+BINARY_EMBEDDING = np.dtype([("picture_id", "<u4"), ("group", "<u4"), ("signs", "<u8", BITS // 64)])
 
 
-def binary_embeddings_of(pictures: Mapping[int, Analysis]) -> bytes:
-    rows = np.zeros(len(pictures), BINARY_EMBEDDING)
-    if pictures:
-        rows["page_id"], rows["signs"] = list(pictures), _signs([one.embedding for one in pictures.values()])
-    return rows.tobytes()
+def _group(embedding: Embedding, is_initial: bool) -> int:
+    return crc32(f"{embedding.model} {is_initial}".encode())
 
 
-def nearest_binary_embeddings(embedding: bytes, stored: Iterable[bytes], count: int) -> list[int]:
-    """Page ids, in no order."""
+def _signs(embedding: Embedding) -> NDArray[np.uint64]:
+    # The sign is the top bit of each number's second byte.
+    return np.packbits(np.resize(np.frombuffer(embedding.vector, np.uint8)[1::2] >> 7, BITS)).view("<u8")
+
+
+def binary_embeddings_of(pictures: Sequence[PictureRecord]) -> bytes:
+    rows = [
+        (one.id, _group(one.embedding, one.type == INITIAL), _signs(one.embedding)) for one in pictures if one.embedding
+    ]
+    return np.array(rows, BINARY_EMBEDDING).tobytes()
+
+
+def nearest_binary_embeddings(embedding: Embedding, is_initial: bool, stored: Iterable[bytes], count: int) -> list[int]:
+    """Picture ids, in no order."""
     every = np.frombuffer(b"".join(stored), BINARY_EMBEDDING)
-    distances = np.bitwise_count(every["signs"] ^ _signs([embedding])).sum(1, dtype=np.int16)
-    nearest = every["page_id"][np.argpartition(distances, count)[:count]] if len(every) > count else every["page_id"]
-    return [int(page_id) for page_id in nearest]
+    distances = np.bitwise_count(every["signs"] ^ _signs(embedding)).sum(1, dtype=np.int16)
+    in_group = np.flatnonzero(every["group"] == _group(embedding, is_initial))
+    nearest = in_group[np.argpartition(distances[in_group], count)[:count]] if len(in_group) > count else in_group
+    return [int(picture_id) for picture_id in every["picture_id"][nearest]]

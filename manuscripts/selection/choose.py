@@ -8,12 +8,10 @@ from numpy.typing import NDArray
 
 from manuscripts.domain.analysis import JUNK, SHOWY, Analysis, Kind
 from manuscripts.domain.selection import SelectionOptions
-from manuscripts.selection.likeness import book_scores, sameness, vectors_of
+from manuscripts.selection.likeness import book_scores, cosines, scale_of, vectors_of
 
 # A page that scores less than this share of the cover would only dilute the book.
 WORTH_SHOWING = 0.12
-# The likeness below which pages do not repeat each other, and the sameness that two scans of one page pass.
-UNRELATED, SAME_PAGE = 0.5, 0.985
 TITLE_LIKE = 0.5
 FRONT_MATTER_PAGES = 12
 
@@ -39,6 +37,8 @@ def choose_pages(
     allowed = {page.page_id: page for page in pages if page.page_id not in excluded}
     chosen = [allowed[page_id] for page_id in wanted if page_id in allowed]
     content = [page for page in allowed.values() if page.analysis.kind not in JUNK]
+    if not (chosen or any(page.analysis.kind == Kind.PICTURE for page in content)):
+        chosen = title_pages(content)[:1]
     if showy := [page for page in content if page.analysis.kind in SHOWY]:
         if scores is None:
             found = book_scores([page.analysis for page in pages], options.method)
@@ -57,23 +57,30 @@ def _varied(
     pages: list[Candidate], scores: NDArray[np.float64], start: list[Candidate], options: SelectionOptions
 ) -> list[Candidate]:
     """Greedily, the best page after a discount for its likeness to those already chosen. Pictures go first."""
-    vectors = vectors_of([page.analysis.embedding for page in pages])
+    vectors = vectors_of([page.analysis.embedding for page in [*pages, *start]])
+    rows = {page.page_id: row for row, page in enumerate([*pages, *start])}
     page_ids = np.array([page.page_id for page in pages])
     precedence = np.array([page.analysis.kind == Kind.PICTURE for page in pages]) * (1 + np.ptp(scores) + scores.max())
     best = int(np.argmax(precedence + scores))
-    left, likeness = scores >= WORTH_SHOWING * scores[best], np.zeros(len(pages))
+    left, repetition = scores >= WORTH_SHOWING * scores[best], np.zeros(len(pages))
     chosen = list(start or [pages[best]])
     for place in range(options.count - 1):
-        (latest,) = vectors_of([chosen[place].analysis.embedding])
-        likeness = np.maximum(likeness, vectors @ latest)
-        left &= (page_ids != chosen[place].page_id) & ((sameness(vectors, latest) < SAME_PAGE) | (not options.variety))
+        latest, others = vectors[rows[chosen[place].page_id]], vectors[: len(pages)]
+        unrelated, same = scale_of(chosen[place].analysis.embedding)
+        repetition = np.maximum(repetition, (others @ latest - unrelated) / (1 - unrelated)).clip(max=1)
+        left &= (page_ids != chosen[place].page_id) & ((cosines(others, latest) < same) | (not options.variety))
         if place == len(chosen) - 1:
             if not left.any():
                 break
-            repetition = ((likeness - UNRELATED) / (1 - UNRELATED)).clip(0, 1)
             merits = precedence + scores * (1 - options.variety * repetition)
             chosen.append(pages[np.argmax(np.where(left, merits, -np.inf))])
     return chosen
+
+
+def title_pages(pages: Sequence[Candidate]) -> list[Candidate]:
+    """The likeliest first. A book may have two, as when one is engraved or in another language."""
+    likely = [page for page in pages if page.analysis.parts.title_page >= TITLE_LIKE]
+    return sorted(likely, key=lambda page: -page.analysis.parts.title_page)[:2]
 
 
 def _best_text(pages: list[Candidate]) -> Candidate:

@@ -7,10 +7,14 @@ from typing import Any
 from cropping.boxes import WHOLE, Box
 from manuscripts.domain.analysis import SHOWY, Analysis, Kind
 from manuscripts.domain.decisions import EDITS, Action, Decision, Decisions
-from manuscripts.domain.pictures import INITIAL, Framing, Origin, PictureRecord
+from manuscripts.domain.pictures import INITIAL, SLIVER, Framing, Origin, PictureRecord
 from manuscripts.selection.choose import Candidate
 
-CONTRAST_OF_A_MISSED_PICTURE = 0.5  # The model's map is empty there, and would put the page last.
+MERIT_OF_A_MISSED_PICTURE = 0.5  # The model's own would put the page last.
+
+
+def framing_of(picture: PictureRecord) -> Framing:
+    return Framing(picture.page_id, picture.box, picture.rotation, picture.alt_text, picture.id)
 
 
 @dataclass(frozen=True)
@@ -18,6 +22,14 @@ class CuratedPage(Candidate):
     pictures: tuple[PictureRecord, ...]  # rejected and hidden ones too
     framing: Framing
     redrawn: bool
+    may_crop: bool  # False if a curator has said how it is shown
+
+    @property
+    def glimpse(self) -> Framing:
+        """After the cover, a page that has only initials is shown by the best of them."""
+        initial = next((one for one in self.pictures if one.listed), None)
+        is_left_to_us = self.framing.picture_id is None and self.may_crop
+        return framing_of(initial) if initial and is_left_to_us and initial.type == INITIAL else self.framing
 
 
 class _Subject:
@@ -64,12 +76,14 @@ def _decided(record: PictureRecord, subject: _Subject, kind: Kind, corrected: bo
 
 
 def _as_corrected(analysis: Analysis, kind: Kind, main: PictureRecord | None) -> Analysis:
+    """A page with a picture is compared with others by that picture."""
     parts = analysis.parts
-    if main and kind == Kind.PICTURE and (main.rank or kind != analysis.kind):
-        parts = replace(parts, area=main.box.area, contrast=max(parts.contrast, CONTRAST_OF_A_MISSED_PICTURE))
     if kind != analysis.kind:
         parts = replace(parts, **{one: float(kind == one) for one in ("picture", "decorated", "text", "binding")})
-    return analysis if parts is analysis.parts else replace(analysis, kind=kind, parts=parts)
+        parts = replace(parts, merit=MERIT_OF_A_MISSED_PICTURE * bool(main), certainty=float(bool(main)))
+    if main and (main.rank or kind != analysis.kind):
+        parts = replace(parts, area=main.box.area, certainty=main.score)
+    return replace(analysis, kind=kind, parts=parts, embedding=(main and main.embedding) or analysis.embedding)
 
 
 def curated(page_id: int, analysis: Analysis, records: Sequence[PictureRecord], decided: Decisions) -> CuratedPage:
@@ -91,18 +105,19 @@ def curated(page_id: int, analysis: Analysis, records: Sequence[PictureRecord], 
     ]
     live = [one for one in pictures if not one.rejected]
     main = next((one for one in live if one.type != INITIAL), None)
-    if kind == Kind.PICTURE or not corrected:
+    if analysis.judged and (kind == Kind.PICTURE or not corrected):
         plain = Kind.DECORATED if live else Kind.TEXT if kind == Kind.PICTURE else kind
         kind = Kind.PICTURE if main else plain
 
     shown = next((one for one in live if one.id == decided.pinned_picture), main)
     subject = subjects[shown.id] if shown else page
     if shown:
-        framing = Framing(page_id, shown.box, shown.rotation, shown.alt_text, shown.id)
+        framing = framing_of(shown)
     else:
-        leaf = WHOLE if analysis.kind == Kind.PICTURE else analysis.crop
+        leaf = WHOLE if analysis.kind == Kind.PICTURE and analysis.judged else analysis.crop
         framing = Framing(page_id, Box(*page.value(Action.REDRAW) or leaf), 0, page.value(Action.ALT_TEXT))
-    if decided.shows_whole_page(subject.drawing):
+    as_found = shown and shown is main and not (shown.rank or shown.by_hand or shown.id == decided.pinned_picture)
+    if decided.shows_whole_page(subject.drawing) or (as_found and analysis.parts.squareness < SLIVER):
         framing = framing._replace(box=WHOLE)
 
     hidden = [one.box for one in (*records, *pictures) if subjects[one.id].entry(Action.HIDE)]
@@ -111,6 +126,8 @@ def curated(page_id: int, analysis: Analysis, records: Sequence[PictureRecord], 
         replace(one, listed=on_view and not one.rejected and not any(one.box.intersection(box).area for box in hidden))
         for one in pictures
     )
-    return CuratedPage(
-        page_id, _as_corrected(analysis, kind, main), listed, framing, bool(subject.entry(Action.REDRAW))
+    redrawn, may_crop = (
+        bool(subject.entry(Action.REDRAW)),
+        not (subject.drawing or decided.uncropped or framing.alt_text),
     )
+    return CuratedPage(page_id, _as_corrected(analysis, kind, main), listed, framing, redrawn, may_crop)

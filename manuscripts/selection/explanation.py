@@ -15,7 +15,7 @@ KIND_NAMES = {
 }
 # For each part: its name, the values at which the wording changes, and the three wordings.
 WORDS = {
-    "picture": ("Picture", (0.5, 0.85), ("May not be a picture", "Probably a picture", "Clearly a picture")),
+    "certainty": ("Picture", (0.5, 0.85), ("May not be a picture", "Probably a picture", "Clearly a picture")),
     "contrast": ("Contrast", (0.5, 0.8), ("Barely stands out", "Stands out from the page", "Stands out strongly")),
     "area": (
         "Size",
@@ -30,12 +30,16 @@ WORDS = {
         (0.7, 0.9),
         ("Unlike the book's other pictures", "Fairly typical", "Typical of the book"),
     ),
-    "ornament": ("Ornament", (0.01, 0.06), ("A little ornament", "A notable initial or border", "Much ornament")),
+    "ornament": ("Ornament", (0.01, 0.06), ("A little ornament", "A notable initial", "Large initials")),
     "ink": ("Writing", (0.35, 0.7), ("Faint writing", "Legible writing", "Clear, dark writing")),
-    "title": ("Title page", (0.25, 0.5), ("Not set like a title", "Some centred lines", "Set like a title page")),
+    "title": (
+        "Title page",
+        (0.25, 0.5),
+        ("Not set like a title", "Somewhat like a title page", "Set like a title page"),
+    ),
 }
 PARTS_THAT_COUNT = {
-    Kind.PICTURE: ("picture", "contrast", "area", "squareness", "colour", "tone", "typicality"),
+    Kind.PICTURE: ("certainty", "contrast", "area", "squareness", "colour", "tone", "typicality"),
     Kind.DECORATED: ("ornament", "colour", "tone", "title"),
     Kind.TEXT: ("ink", "title"),
 }

@@ -1,29 +1,38 @@
-"""Comparing pages by their embeddings."""
+"""Comparing pages and pictures by their embeddings."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from manuscripts.domain.analysis import LIGHT_LENGTH, Analysis, Kind
+from manuscripts.domain.analysis import PICTURE_EMBEDDER, Analysis, Embedding, Kind
 from manuscripts.selection.scoring import METHODS
 
 FEWEST_FOR_A_TYPE = 4
-LIGHT_CROWDING = 5  # the light network sets near neighbours this many times as close as the trunk does
 
 
-def vectors_of(embeddings: Sequence[bytes]) -> NDArray[np.float32]:
-    return np.frombuffer(b"".join(embeddings), "<f2").reshape(len(embeddings), -1).astype(np.float32)
+class LikenessScale(NamedTuple):
+    unrelated: float  # the cosine below which two images do not repeat each other
+    same: float  # that which two scans of one image pass
+
+
+def scale_of(embedding: Embedding) -> LikenessScale:
+    """Embeddings of whole pages lie closer together than those of pictures."""
+    return LikenessScale(0.75, 0.985) if embedding.model == PICTURE_EMBEDDER else LikenessScale(0.5, 0.997)
+
+
+def vectors_of(embeddings: Sequence[Embedding]) -> NDArray[np.float32]:
+    """Each model's lie in columns of their own, so that those of two models have nothing in common."""
+    blocks = []
+    for model, length in {one.model: len(one.vector) for one in embeddings}.items():
+        joined = b"".join(one.vector if one.model == model else bytes(length) for one in embeddings)
+        blocks.append(np.frombuffer(joined, "<f2").reshape(len(embeddings), -1))
+    return np.concatenate(blocks, axis=1, dtype=np.float32)
 
 
 def cosines(vectors: NDArray[np.float32], other: NDArray[np.float32]) -> NDArray[np.float32]:
     return np.asarray(vectors @ other / (np.linalg.norm(vectors, axis=-1) * np.linalg.norm(other)))
-
-
-def sameness(vectors: NDArray[np.float32], other: NDArray[np.float32]) -> NDArray[np.float32]:
-    """Cosines on one scale for both networks, for telling whether two scans show one page."""
-    light = np.linalg.norm(vectors, axis=-1) * np.linalg.norm(other) < (1 + LIGHT_LENGTH) / 2
-    return np.asarray(1 - (1 - cosines(vectors, other)) * np.where(light, LIGHT_CROWDING, 1), np.float32)
 
 
 def typicalities(book: Sequence[Analysis]) -> list[float]:

@@ -2,19 +2,18 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
-from manuscripts.domain.analysis import JUNK, Kind
+from cropping.boxes import WHOLE
+from manuscripts.domain.analysis import JUNK, Analysis, Kind
 from manuscripts.domain.decisions import Decisions
 from manuscripts.domain.pages import Progress
-from manuscripts.domain.pictures import INITIAL, Framing, PictureRecord
+from manuscripts.domain.pictures import INITIAL, PictureRecord
 from manuscripts.domain.provenance.rights import Terms, is_open
 from manuscripts.domain.selection import MOST_CHOSEN, ListedPicture, Outcome, SelectionOptions
 from manuscripts.selection.binary_embeddings import binary_embeddings_of
-from manuscripts.selection.choose import Candidate, choose_pages
-from manuscripts.selection.curated import CuratedPage
+from manuscripts.selection.choose import choose_pages, title_pages
+from manuscripts.selection.curated import CuratedPage, framing_of
 from manuscripts.selection.likeness import book_scores
-from manuscripts.selection.scoring import balanced
 
 
 def outcome_of(
@@ -43,25 +42,36 @@ def outcome_of(
     }
     all_state_their_own = 0 < len(opens) >= progress.total - progress.no_image
 
+    framings = [allowed[page_id].glimpse if rank else allowed[page_id].framing for rank, page_id in enumerate(chosen)]
+    pictures = [one for _, one in listed if one.type != INITIAL]
+    if chosen and len(pictures) == 1 and _is_a_device(pictures[0], allowed[chosen[0]], decided):
+        framings[0] = framings[0]._replace(box=WHOLE)
+
     return Outcome(
-        [allowed[page_id].framing for page_id in chosen],
+        framings,
         [
             ListedPicture(
-                Framing(one.page_id, one.box, one.rotation, one.alt_text, one.id),
+                framing_of(one),
                 one.type,
                 places[one.id],
                 opens.get(one.page_id, book_is_open),
             )
             for _, one in listed
         ],
-        binary_embeddings_of({page.page_id: page.analysis for page, one in listed if one.type != INITIAL}),
+        binary_embeddings_of([one for _, one in listed]),
         allowed[chosen[0]].analysis.kind if chosen else None,
-        round(_certainty(allowed[chosen[0]], list(allowed.values()), scores), 4) if chosen else 0,
+        round(_certainty(allowed[chosen[0]].analysis), 4) if chosen else 0,
         progress,
         open_rights=all(opens.values()) and (book_is_open or all_state_their_own),
         reviewed=bool(chosen) and chosen[:1] == decided.wanted[:1],
         hides_pages=bool(decided.hidden),
     )
+
+
+def _is_a_device(picture: PictureRecord, cover: CuratedPage, decided: Decisions) -> bool:
+    """A book's only picture, if it is on the title page, says less of the book than that page does."""
+    is_left_to_us = cover.may_crop and cover.framing.picture_id == picture.id != decided.pinned_picture
+    return is_left_to_us and bool(title_pages([cover]))
 
 
 def _places(listed: list[tuple[CuratedPage, PictureRecord]], chosen: list[int]) -> dict[int, float]:
@@ -70,9 +80,7 @@ def _places(listed: list[tuple[CuratedPage, PictureRecord]], chosen: list[int]) 
     The rounds of the unchosen do not depend on the book's options, so that `rank` has few rows to rewrite.
     """
     scores = {
-        one.id: one.box.area * one.score
-        if one.type == INITIAL
-        else balanced(replace(page.analysis.parts, area=one.box.area), 1) / (1 + one.rank)
+        one.id: one.box.area * one.score if one.type == INITIAL else page.analysis.parts.merit / (1 + one.rank)
         for page, one in listed
     }
     by_score = sorted(listed, key=lambda entry: (entry[1].type == INITIAL, -scores[entry[1].id]))
@@ -86,13 +94,12 @@ def _places(listed: list[tuple[CuratedPage, PictureRecord]], chosen: list[int]) 
     return places
 
 
-def _certainty(cover: Candidate, pages: list[Candidate], scores: dict[int, float]) -> float:
-    """From 0 to 1. Being a picture at all counts for most; a close rival matters less, as either would do."""
-    kind, parts = cover.analysis.kind, cover.analysis.parts
-    if kind in JUNK:
+def _certainty(cover: Analysis) -> float:
+    """For a picture, the judge's calibrated chance. Any other cover may mean that a picture was missed."""
+    if cover.kind == Kind.PICTURE:
+        return cover.parts.certainty
+    if cover.kind in JUNK:
         return 0
-    if kind != Kind.PICTURE:
-        return 0.3 * (parts.decorated if kind == Kind.DECORATED else parts.text / 2)
-    rival = max((scores[page.page_id] for page in pages if page is not cover), default=0)
-    closeness = min(1, rival / (scores[cover.page_id] + 1e-6))
-    return float(parts.picture * parts.contrast * min(1, parts.area / 0.1) ** 0.5 * (1 - 0.2 * closeness))
+    return max(cover.parts.title_page, 0.3 * (cover.parts.decorated + cover.parts.text / 2)) * (
+        1 - cover.parts.certainty
+    )

@@ -6,12 +6,9 @@ from manuscripts.domain.analysis import Parts
 
 
 def balanced(parts: Parts, typicality: float) -> float:
-    """Contrast, favouring large, vivid and typical pictures; far below it decoration, and below that clear writing."""
-    size = min(1.0, parts.area / 0.8) ** 0.25
-    # A long strip is a sliver in a thumbnail.
-    shape = min(1.0, parts.squareness / 0.5) ** 0.3
+    """The judge's merit, less for an untypical picture; far below it decoration, and below that clear writing."""
     vividness = 0.5 + 0.3 * parts.colour + 0.2 * parts.tone
-    picture = parts.picture * parts.contrast * size * shape * vividness * (0.75 + 0.25 * typicality)
+    picture = parts.merit * (0.75 + 0.25 * typicality)
     decoration = parts.decorated * min(1.0, 0.3 + 2 * parts.ornament**0.5 + 0.3 * parts.title) * vividness
     writing = parts.text * (parts.ink + parts.title) / 2
     return float(picture + 0.1 * decoration + 0.01 * writing)

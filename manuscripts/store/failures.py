@@ -12,7 +12,7 @@ from manuscripts.domain.provenance.references import Reference
 from manuscripts.domain.text import page_name, storable
 from manuscripts.store.books import source_key
 from manuscripts.store.database.catalogue import put
-from manuscripts.store.database.schema import book_sources, books, crops, pages, selections, source_failures
+from manuscripts.store.database.schema import analyses, book_sources, books, crops, pages, selections, source_failures
 from manuscripts.store.display_crops import SHOWN, is_current, is_sharp
 from manuscripts.store.visibility import is_public
 
@@ -55,6 +55,7 @@ def unfinished_books(connection: Connection) -> list[str]:
     queries = (
         select(pages.c.book_id).where(waiting, pages.c.position.is_not(None)),
         select(pages.c.book_id).where(*unselected),
+        select(pages.c.book_id).join(analyses).where(~analyses.c.judged, pages.c.position.is_not(None)),
         *(select(table.c.book_id).where(~is_sharp(table)) for table in SHOWN),
         select(books.c.id).where(books.c.access != Access.CHECKED),
     )

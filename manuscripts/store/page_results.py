@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, bindparam, case, exists, select
 
 from manuscripts.domain.analysis import Analysis
-from manuscripts.domain.errors import ReadError
+from manuscripts.domain.errors import Cause, ReadError
 from manuscripts.domain.pages import Recheck, Status
 from manuscripts.domain.pictures import Finding, Origin
 from manuscripts.domain.provenance.descriptions import Size
@@ -56,20 +56,32 @@ def save_failure(connection: Connection, page_id: int, error: ReadError, asked: 
     _update(connection, page_id, status=status, **failure)
 
 
-def save_analyses(connection: Connection, results: Mapping[int, tuple[Analysis, bytes, Sequence[Finding]]]) -> None:
-    """By page id, each with its map and pictures. A few statements serve for any number."""
+def _values(analysis: Analysis) -> dict[str, Any]:
+    return asdict(analysis) | {"embedding": analysis.embedding.vector}
+
+
+def save_analyses(connection: Connection, results: Mapping[int, tuple[Analysis, bytes]]) -> None:
+    """By page id, each with its map. A few statements serve for any number."""
     scored = {"status": Status.SCORED, "failure_cause": None, "failure": None}
     page_ids = connection.scalars(
         pages.update().where(pages.c.id.in_(results)).values(scored).returning(pages.c.id)
     ).all()
     rows = {
-        analyses: [{"page_id": page_id, **asdict(results[page_id][0])} for page_id in page_ids],
+        analyses: [{"page_id": page_id, **_values(results[page_id][0])} for page_id in page_ids],
         maps: [{"page_id": page_id, "png": results[page_id][1]} for page_id in page_ids],
     }
     for table in rows if page_ids else ():
         connection.execute(table.delete().where(table.c.page_id.in_(page_ids)))
         connection.execute(table.insert(), rows[table])
-    save_findings(connection, {page_id: results[page_id][2] for page_id in page_ids})
+    save_findings(connection, {page_id: [] for page_id in page_ids if results[page_id][0].judged})
+
+
+def save_judgement(connection: Connection, page_id: int, analysis: Analysis, findings: Sequence[Finding]) -> None:
+    """Unless the page has been analysed again, or judged, meanwhile."""
+    waiting = analyses.update().filter_by(page_id=page_id, model_version=analysis.model_version, judged=False)
+    if connection.execute(waiting.values(_values(analysis))).rowcount:
+        save_findings(connection, {page_id: findings})
+        _update(connection, page_id, pages.c.failure_cause == Cause.UNEXPECTED, failure_cause=None, failure=None)
 
 
 def hand_over(connection: Connection, successor_id: int, page_id: int) -> None:
@@ -79,7 +91,11 @@ def hand_over(connection: Connection, successor_id: int, page_id: int) -> None:
         connection.execute(table.delete().where(table.c.page_id == page_id))
         connection.execute(table.update().where(table.c.page_id == successor_id).values(page_id=page_id))
     records = records_of_pages(connection, [successor_id])[successor_id]
-    findings = [Finding(one.box, one.score, one.type) for one in records if one.origin == Origin.FOUND]
+    findings = [
+        Finding(one.box, one.score, one.type, one.embedding)
+        for one in records
+        if one.origin == Origin.FOUND and one.embedding
+    ]
     connection.execute(pages.delete().where(pages.c.id == successor_id))
     save_findings(connection, {page_id: findings})
     _update(connection, page_id, **(successor | {"id": page_id}))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Connection, and_, bindparam, or_, select
 
 from cropping.boxes import Box
-from manuscripts.domain.analysis import Analysis, Kind, Parts, Region
+from manuscripts.domain.analysis import Analysis, Embedding, Kind, Parts, Region
 from manuscripts.domain.books import Book
 from manuscripts.domain.errors import FrontispieceError
 from manuscripts.domain.pages import Doubt, Page, Recheck, Status
@@ -50,9 +50,16 @@ def own_terms(stated: Any, served: Any) -> Terms:
     return Terms.from_json(stated) | Terms.from_json(served)
 
 
-def _analysis(version: str, kind: str, crop: list[float], found: list[Any], parts: Any, embedding: bytes) -> Analysis:
-    regions = tuple(Region(Box(*region["box"]), region["score"]) for region in found)
-    return Analysis(version, Kind(kind), Box(*crop), regions, Parts(**parts), embedding)
+def _regions(saved: list[Any]) -> tuple[Region, ...]:
+    return tuple(Region(Box(*region["box"]), region["score"]) for region in saved)
+
+
+def _analysis(*row: Any) -> Analysis:
+    version, kind, crop, regions, parts, vector, initials, judged = row
+    embedding = Embedding(version, vector)
+    return Analysis(
+        version, Kind(kind), Box(*crop), _regions(regions), Parts(**parts), embedding, _regions(initials), judged
+    )
 
 
 def _page(row: Any) -> Page:
@@ -75,7 +82,7 @@ def _page(row: Any) -> Page:
         own_terms(row.stated_terms, row.served_terms),
         SizeLimits(*row.size_limits or ()),
         row.info_due,
-        _analysis(*row[-6:]) if row.model_version else None,
+        _analysis(*row[-8:]) if row.model_version else None,
     )
 
 
@@ -161,12 +168,6 @@ def unfinished_pages(connection: Connection, book_id: str, current: str) -> list
     return [UnfinishedPage(row[0], PageImage.from_json(row[1]).address, *row[2:]) for row in connection.execute(query)]
 
 
-def pages_from_hosts(connection: Connection, page_ids: Sequence[int]) -> set[int]:
-    """Those whose image is not a local file."""
-    rows = connection.execute(select(pages.c.id, pages.c.image).where(pages.c.id.in_(page_ids)))
-    return {page_id for page_id, image in rows if image and not PageImage.from_json(image).file}
-
-
 def working_image(connection: Connection, page_id: int) -> bytes | None:
     jpeg: bytes | None = connection.scalar(WORKING_IMAGE, {"page": page_id})
     return jpeg
@@ -201,3 +202,8 @@ def image_addresses(connection: Connection, page_ids: Sequence[int]) -> dict[int
         query = select(pages.c.id, pages.c.image).where(pages.c.id.in_(page_ids[start : start + 5000]))
         found |= {page_id: image and PageImage.from_json(image).address for page_id, image in connection.execute(query)}
     return found
+
+
+def unjudged_pages(connection: Connection, book_id: str) -> list[tuple[int, Analysis]]:
+    rows = connection.execute(ANALYSES.where(~analyses.c.judged), {"book": book_id})
+    return [(page_id, _analysis(*rest)) for page_id, *rest in rows]

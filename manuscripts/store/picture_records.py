@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, select
 
 from cropping.boxes import Box
+from manuscripts.domain.analysis import Embedding
 from manuscripts.domain.pictures import PICTURE, Finding, Origin, PictureRecord, matched
 from manuscripts.store.database.schema import pages, pictures
 from manuscripts.store.display_crops import box_text, parse_box
@@ -21,8 +22,11 @@ Records = defaultdict[int, list[PictureRecord]]  # by page id
 
 def _by_page(rows: Iterable[Any]) -> Records:
     records: Records = defaultdict(list)
-    for number, page_id, box, score, kind, rank, origin in rows:
-        records[page_id].append(PictureRecord(number, page_id, parse_box(box), score, kind, rank, Origin(origin)))
+    for number, page_id, box, score, kind, rank, origin, model, vector in rows:
+        embedding = Embedding(model, vector) if vector else None
+        records[page_id].append(
+            PictureRecord(number, page_id, parse_box(box), score, kind, rank, Origin(origin), embedding)
+        )
     return records
 
 
@@ -44,8 +48,9 @@ def save_findings(connection: Connection, found: Mapping[int, Sequence[Finding]]
     stored, new, again = records_of_pages(connection, found), [], []
     for page_id, findings in found.items():
         ids = matched(stored[page_id], findings)
-        for rank, (box, score, kind) in enumerate(findings):
+        for rank, (box, score, kind, (model, vector)) in enumerate(findings):
             row = {"box": box_text(box), "score": score, "type": kind, "rank": rank, "origin": Origin.FOUND}
+            row |= {"embedded_by": model, "embedding": vector}
             if rank in ids:
                 again.append(row | {"picture": ids[rank]})
             else:

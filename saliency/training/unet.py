@@ -16,6 +16,7 @@ from saliency.trunk import Encoding
 from saliency.unet import Prediction, UNet
 
 BATCH = 16
+GAP_WEIGHT = 8  # The few cells between two neighbours decide whether they are found as two.
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,11 @@ def fit_by_shape(
 
 def loss_of(prediction: Prediction, maps: Tensor, map_weights: Tensor, labels: Tensor) -> Tensor:
     """Per-pixel cross-entropy, with a Dice term so that a small picture counts as much as a large one."""
-    entropy = functional.binary_cross_entropy_with_logits(prediction.map_logits, maps, reduction="none").mean((2, 3))
+    closed = -functional.max_pool2d(-functional.max_pool2d(maps, 7, 1, 3), 7, 1, 3)
+    weights = 1 + GAP_WEIGHT * (closed - maps)
+    entropy = functional.binary_cross_entropy_with_logits(prediction.map_logits, maps, weights, reduction="none").mean(
+        (2, 3)
+    )
     predicted = prediction.map_logits.sigmoid()
     smoothing = 0.004 * math.prod(maps.shape[2:])
     dice = 1 - (2 * (predicted * maps).sum((2, 3)) + smoothing) / ((predicted + maps).sum((2, 3)) + smoothing)

@@ -70,6 +70,7 @@ def test_no_input_is_overwritten(cli, tmp_path):
     assert "twice" in cli("saliency", tmp_path / "a/1.jpg", tmp_path / "b/1.jpg", "--out", tmp_path, exits=2).stderr
 
 
+@pytest.mark.real_model
 def test_sam_can_be_the_map_for_ingest(cli, page):
     cli("ingest", page.parent)
     [before] = cli.book()["pages"]

@@ -8,8 +8,8 @@ from PIL import Image
 from saliency.devices import Batches
 from saliency.errors import ModelError
 from saliency.inputs import Scale, to_pixels
-from saliency.light.network import LIGHT_PATCH, LightNetwork, LightSettings
-from saliency.trunk_file import DEFAULT_TRUNK, trunk_file
+from saliency.screener import SCREENER_SCALE, Screener, ScreenerSettings
+from saliency.trunk_file import DEFAULT_TRUNK, public_file
 from tests.support.pages import drawn
 
 IMAGES = [Image.new("RGB", (30, 20) if shade % 3 else (20, 30), (shade, 0, 0)) for shade in range(11)]
@@ -38,13 +38,13 @@ def test_no_room_for_one_page_is_a_clear_error():
 
 
 @torch.no_grad()
-def test_folding_the_light_networks_layers_changes_no_result():
+def test_folding_the_screeners_layers_changes_no_result():
     torch.manual_seed(0)
-    network = LightNetwork(LightSettings())
-    pixels = torch.stack([to_pixels(drawn(name).image, Scale(LIGHT_PATCH)) for name in ("text", "miniature")])
+    network = Screener(ScreenerSettings())
+    pixels = torch.stack([to_pixels(drawn(name).image, SCREENER_SCALE) for name in ("text", "miniature")])
     network(pixels)  # while training, so that the norms have statistics to fold
-    before = network.eval().unet(network(pixels))
-    torch.testing.assert_close(network.for_inference().unet(network(pixels)), before, atol=1e-3, rtol=1e-3)
+    before = network.eval()(pixels)
+    torch.testing.assert_close(network.for_inference()(pixels), before, atol=1e-3, rtol=1e-3)
     assert not any(isinstance(module, torch.nn.BatchNorm2d) for module in network.modules())
 
 
@@ -61,8 +61,8 @@ def test_one_thread_does_all_the_work_on_an_accelerator():
 
 
 def test_a_trunk_that_is_not_the_expected_file_is_refused(tmp_path):
-    weights = bytearray(trunk_file(DEFAULT_TRUNK).read_bytes())
+    weights = bytearray(public_file(DEFAULT_TRUNK).read_bytes())
     weights[-1] ^= 1
     (tmp_path / "model.safetensors").write_bytes(weights)
     with pytest.raises(ModelError, match="SHA-256"):
-        trunk_file(DEFAULT_TRUNK, tmp_path)
+        public_file(DEFAULT_TRUNK, tmp_path)

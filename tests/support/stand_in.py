@@ -1,6 +1,7 @@
 """A stand-in for the model. It knows numbered leaves by their colour, and drawn pages by their looks."""
 
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import cache
 from zlib import crc32
 
@@ -8,9 +9,9 @@ import numpy as np
 from PIL import Image
 
 from cropping.boxes import WHOLE, Box
-from manuscripts.analysis.interface import AnalysedPage
-from manuscripts.domain.analysis import Analysis, Kind, Parts, Region
-from manuscripts.domain.pictures import Finding, findings_in
+from manuscripts.analysis.interface import AnalysedPage, JudgedPage
+from manuscripts.domain.analysis import Analysis, Embedding, Kind, Parts, Region
+from manuscripts.domain.pictures import Finding
 from tests.support.leaves import number_of
 from tests.support.pages import DRAWN
 
@@ -46,14 +47,16 @@ class StandInModel:
     def submit(self, task):
         return self.pool.submit(task, self)
 
-    def analyse(self, images, from_hosts=()):
+    def analyse(self, images):
         found = (self._leaf(image) if max(image.size) <= 128 else self._drawn(_name_of(image)) for image in images)
-        return [AnalysedPage(analysis, Image.new("L", (4, 4)), self._pictures(analysis)) for analysis in found]
+        return [AnalysedPage(analysis, Image.new("L", (4, 4))) for analysis in found]
 
-    def _pictures(self, analysis):
-        return findings_in(analysis.regions) + [Finding(INITIAL_BOX, 0.8, "initial")] * (
-            analysis.kind == Kind.DECORATED
-        )
+    def judge(self, image, analysis):
+        embedding = analysis.embedding._replace(model="stand-in")
+        pictures = [Finding(region.box, region.score, "picture", embedding) for region in analysis.regions]
+        pictures += [Finding(region.box, region.score, "initial", embedding) for region in analysis.initials]
+        parts = replace(analysis.parts, merit=analysis.parts.contrast * 0.6, certainty=analysis.parts.contrast)
+        return JudgedPage(replace(analysis, parts=parts, judged=True), pictures)
 
     def _leaf(self, image):
         """Odd leaves are pictures, the higher the better; even ones are text."""
@@ -69,8 +72,10 @@ class StandInModel:
     def _analysis(self, number, kind, boxes, contrast):
         kind = Kind.PICTURE if boxes else kind
         vector = np.isin(np.arange(384), [number % 383, 383]).astype(float)  # Every two are equally alike.
-        embedding = (vector / np.linalg.norm(vector)).astype("<f2").tobytes()
+        embedding = Embedding(self.version, (vector / np.linalg.norm(vector)).astype("<f2").tobytes())
         chances = (float(kind == one) for one in (Kind.PICTURE, Kind.DECORATED, Kind.TEXT, Kind.BINDING))
         parts = Parts(contrast * bool(boxes), 0.4, 0.9, 0.5, 0.5, 0, 0.5, 0, *chances)
         regions = tuple(Region(box, 0.9) for box in boxes)
-        return Analysis(self.version, kind, boxes[0] if boxes else WHOLE, regions, parts, embedding)
+        initials = (Region(INITIAL_BOX, 0.8),) * (kind == Kind.DECORATED)
+        crop, judged = boxes[0] if boxes else WHOLE, not (regions or initials)
+        return Analysis(self.version, kind, crop, regions, parts, embedding, initials, judged)

@@ -6,7 +6,7 @@ from flask import Blueprint, Response, render_template, request, send_file
 
 from app.web.current import base_url, current_library, one_of_argument, page_number
 from app.web.patrons.shelf import requested_books
-from manuscripts.domain.pictures import INITIAL, PICTURE_TYPES, PictureFilter
+from manuscripts.domain.pictures import INITIAL, PICTURE, PictureFilter
 from manuscripts.library.patrons.images import picture_download
 from manuscripts.library.patrons.pictures import like_page_screen, like_picture_screen, picture_screen, wall_screen
 
@@ -14,7 +14,7 @@ blueprint = Blueprint("pictures", __name__)
 
 
 def requested_pictures() -> PictureFilter:
-    return PictureFilter(request.args.get("book") or None, one_of_argument("type", PICTURE_TYPES) == INITIAL)
+    return PictureFilter(request.args.get("book") or None, one_of_argument("type", [PICTURE, INITIAL]) == INITIAL)
 
 
 @blueprint.get("/pictures")

@@ -2,11 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from PIL import Image
+
 from cropping.boxes import WHOLE, Box
+from manuscripts.analysis.analyser import Analyser
 from manuscripts.analysis.appearance import vividness
-from manuscripts.domain.analysis import Analysis
+from manuscripts.domain.analysis import Analysis, Kind
 from manuscripts.domain.limits import WORKING_QUALITY, WORKING_SIDE
 from manuscripts.domain.selection import SelectionOptions
 from manuscripts.imaging.decoding import decode
@@ -27,32 +31,31 @@ def by_score(scores: list[float]) -> tuple[list[float], list[int]]:
     return scores, sorted(range(len(scores)), key=lambda index: -scores[index])[: SelectionOptions().count]
 
 
+def judged(analyser: Analyser, images: list[Image.Image]) -> list[Analysis]:
+    """As selection sees them: a page with a picture has that picture's embedding."""
+    found = []
+    for image, (analysis, _) in zip(images, analyser.analyse(images), strict=True):
+        analysis, pictures = (analysis, []) if analysis.judged else analyser.judge(image, analysis)
+        found.append(replace(analysis, embedding=pictures[0].embedding) if analysis.kind == Kind.PICTURE else analysis)
+    return found
+
+
 def verdicts_on(models: Models, entries: list[Entry], crop_methods: Sequence[str]) -> Iterator[tuple[str, Verdicts]]:
-    images, ours, gaze, colours = [], [], [], []
+    images, gaze, colours = [], [], []
     crops: defaultdict[str, list[Box]] = defaultdict(list)
     for entry in entries:
         # As ingest sees it: by way of the stored working image.
         study = Study(models, decode(to_jpeg(decode(entry.path, WORKING_SIDE), WORKING_QUALITY), WORKING_SIDE))
         images.append(study.image)
-        ours.append(study.page.analysis)
         gaze.append(models.gaze_analyser.decode(study.image, study.encoding).analysis)
         colours.append(vividness(study.image)[0])
         for method in crop_methods:
             crops[method].append(study.crop("page", method) if entry.pictures else WHOLE)
-    usual, remote = (
-        [page.analysis for page in models.usual_analyser.analyse(images, from_hosts)]
-        for from_hosts in ((), range(len(images)))
-    )
-    for name, found in (
-        ("default", usual),
-        ("default, from a host", remote),
-        ("--pace thorough --precision full", ours),
-    ):
-        yield name, Verdicts(*selected(found, "balanced"), [one.kind for one in found], [one.crop for one in found])
+
+    usual = judged(models.usual_analyser, images)
+    yield "default", Verdicts(*selected(usual, "balanced"), [one.kind for one in usual], [one.crop for one in usual])
     yield "rank --method contrast", Verdicts(*selected(usual, "contrast"))
-    yield from (
-        (f"crop --method {method}", Verdicts(crops=boxes)) for method, boxes in crops.items() if method != "regression"
-    )
+    yield from ((f"crop --method {method}", Verdicts(crops=boxes)) for method, boxes in crops.items())
     gaze_crops = [one.regions[0].box if one.regions else WHOLE for one in gaze]
     yield (
         "Cornia: SAM, contrast, threshold",

@@ -18,7 +18,7 @@ class EncodedPage:
     encoding: Encoding
     kind: Kind
     pictures: list[Box]
-    ornaments: list[Box]
+    initials: list[Box]
     boxed: bool
 
 
@@ -27,15 +27,15 @@ def encode_pages(
 ) -> list[EncodedPage]:
     def sample(number: int) -> tuple[Image.Image, Labels]:
         page = make_page(number)
-        pictures, ornaments = ([list(box) for box in boxes] for boxes in (page.pictures, page.ornaments))
-        return page.image, {"kind": page.kind.value, "pictures": pictures, "ornaments": ornaments, "boxed": page.boxed}
+        pictures, initials = ([list(box) for box in boxes] for boxes in (page.pictures, page.initials))
+        return page.image, {"kind": page.kind.value, "pictures": pictures, "initials": initials, "boxed": page.boxed}
 
     return [
         EncodedPage(
             encoding,
             Kind(labels["kind"]),
             [Box(*box) for box in labels["pictures"]],
-            [Box(*box) for box in labels["ornaments"]],
+            [Box(*box) for box in labels["initials"]],
             labels["boxed"],
         )
         for encoding, labels in cached_encodings(sample, count, trunk, folder, report)

@@ -1,7 +1,11 @@
-"""Training the page model: encode, train the U-Net, then train the cropper on its maps."""
+"""Training the page model: the U-Net, the cropper on its maps, and the screener.
 
+It has two stages. The first never sees a third of the books, so that thresholds and the score can be set on its errors.
+"""
+
+import math
 from collections.abc import Callable
-from functools import partial
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -9,23 +13,23 @@ import torch
 
 from cropping.regression import Cropper, CropperSettings
 from cropping.training import PooledRegions, pool_boxed_regions, train_cropper
-from manuscripts.analysis.model_files import ModelChoice
+from manuscripts.analysis.model_files import SCREENER, ModelChoice
 from manuscripts.domain.errors import FrontispieceError
-from manuscripts.lab.training.composing.recipes import MAY_MIRROR, training_page
-from manuscripts.lab.training.corpus import Corpus
+from manuscripts.lab.training.composing.recipes import training_page
+from manuscripts.lab.training.corpus import Corpus, Entry, LabelledPage, folds_of
 from manuscripts.lab.training.features import EncodedPage, encode_pages
 from manuscripts.lab.training.plan import Plan
+from manuscripts.lab.training.screening import composed_lessons, real_lessons, set_threshold, starting_screener
 from manuscripts.lab.training.targets import example_of
-from saliency.devices import choose_device
-from saliency.inputs import Scale, to_pixels
-from saliency.light.network import LIGHT_PATCH, LightNetwork, LightSettings
-from saliency.light.training import Lesson, distil, new_pupil, teach_skimming
+from saliency.devices import choose_device, number_type
+from saliency.training.screener import train_screener
 from saliency.training.unet import same_shape_batches, stacked, train_unet
 from saliency.trunk import Trunk
 from saliency.unet import UNet, UNetSettings
 from saliency.weights_file import load_network, save_network
 
-CROPPER_PASSES, SKIM_EPOCHS = 2, 3
+CROPPER_PASSES = 2
+FOLDS, HELD_OUT_FOLD, HELD_OUT_REPEATS = 3, 1, 4
 
 
 @torch.no_grad()
@@ -45,43 +49,73 @@ def pool_regions(unet: UNet, cropper: Cropper, pages: list[EncodedPage], seed: i
     return pooled
 
 
-def train_page_model(
-    plan: Plan, corpus: Corpus, start: ModelChoice, out: ModelChoice, work: Path, report: Callable[[str], None]
-) -> None:
-    device = choose_device(start.device)
-    unet = load_network(start.unet, UNet, UNetSettings) if plan.fine_tune else UNet(UNetSettings())
-    cropper = load_network(start.cropper, Cropper, CropperSettings) if plan.fine_tune else Cropper(CropperSettings())
-    trunk = Trunk(unet.settings.trunk, unet.settings.taps, start.trunk_folder).to(device)
-    pages = encode_pages(partial(training_page, corpus, plan.seed), plan.pages, trunk, work / "features", report)
+class PageTraining:
+    def __init__(self, plan: Plan, entries: list[Entry], start: ModelChoice, work: Path, report: Callable[[str], None]):
+        self.plan, self.entries, self.start, self.work, self.report = plan, entries, start, work, report
+        self.device, folds = choose_device(start.device), folds_of(entries, FOLDS)
+        self.held_out = [entry for entry in entries if folds[entry.family] == HELD_OUT_FOLD]
+        self.kept = [entry for entry in entries if folds[entry.family] != HELD_OUT_FOLD]
+        if not Corpus(entries).is_usable:
+            raise FrontispieceError(f"{plan.data} needs both text pages and boxed picture pages.")
+        if not Corpus(self.kept).is_usable:
+            self.kept, self.held_out = entries, []
+        self.corpora = [
+            Corpus(chosen, plan.details, plan.diagrams)
+            for chosen in (self.kept, self.kept + self.held_out * HELD_OUT_REPEATS)
+        ]
+        self.first_pages, self.first_epochs = math.ceil(plan.pages / 2), math.ceil(plan.epochs * 2 / 3)
+        self.first, self.final = (replace(start, folder=work / name) for name in ("first", "final"))
 
-    train_unet(unet.to(device), [example_of(page) for page in pages], plan.epochs, plan.seed, work / "unet.pt", report)
-    pooled = pool_regions(unet, cropper.to(device), pages, plan.seed)
-    if not pooled:
-        raise FrontispieceError(
-            "The U-Net finds no picture yet, so the cropper cannot learn. Raise --pages or --epochs."
-        )
-    train_cropper(cropper, pooled, plan.epochs, plan.seed, work / "cropper.pt", report)
+    def page(self, number: int) -> LabelledPage:
+        return training_page(self.corpora[number >= self.first_pages], self.plan.seed, number)
 
-    out.light.unlink(missing_ok=True)  # It would speak for the model before this one.
-    save_network(unet, unet.settings, out.unet)
-    save_network(cropper, cropper.settings, out.cropper)
+    def encoded(self, count: int) -> list[EncodedPage]:
+        settings = load_network(self.start.unet, UNet, UNetSettings).settings if self.plan.fine_tune else UNetSettings()
+        numbers = number_type(self.device, self.start.precision)  # as it will run
+        trunk = Trunk(settings.trunk, settings.taps, self.start.trunk_folder, numbers).to(self.device)
+        return encode_pages(self.page, count, trunk, self.work / "features", self.report)
 
+    def train_finder(self) -> None:
+        plan, origin = self.plan, self.start if self.plan.fine_tune else None
+        for name, out, count, epochs in (
+            ("first", self.first, self.first_pages, self.first_epochs),
+            ("final", self.final, plan.pages, plan.epochs),
+        ):
+            if not out.cropper.exists():
+                unet = load_network(origin.unet, UNet, UNetSettings) if origin else UNet(UNetSettings())
+                cropper = (
+                    load_network(origin.cropper, Cropper, CropperSettings) if origin else Cropper(CropperSettings())
+                )
+                pages = self.encoded(count)
+                examples = [example_of(page) for page in pages]
+                train_unet(
+                    unet.to(self.device), examples, epochs, plan.seed, self.work / f"{name}-unet.pt", self.report
+                )
+                if pooled := pool_regions(unet, cropper.to(self.device), pages, plan.seed):
+                    train_cropper(cropper, pooled, 2 * epochs, plan.seed, self.work / f"{name}-cropper.pt", self.report)
+                elif out is self.final:
+                    raise FrontispieceError(
+                        "The U-Net finds no picture yet, so the cropper cannot learn. Raise --pages or --epochs."
+                    )
+                save_network(unet, unet.settings, out.unet)
+                save_network(cropper, cropper.settings, out.cropper)
+            origin = out
 
-def train_light_model(
-    plan: Plan, corpus: Corpus, start: ModelChoice, out: ModelChoice, work: Path, report: Callable[[str], None]
-) -> None:
-    device = choose_device(start.device)
-    teacher = load_network(start.unet, UNet, UNetSettings).to(device)
-    if plan.fine_tune:
-        pupil = load_network(start.light if start.light.exists() else ModelChoice().light, LightNetwork, LightSettings)
-    else:
-        pupil = new_pupil(teacher, start.trunk_folder)
-    trunk = Trunk(teacher.settings.trunk, teacher.settings.taps, start.trunk_folder).to(device)
-    make_page = partial(training_page, corpus, plan.seed)
-    lessons = [
-        Lesson(example_of(page), to_pixels(make_page(number).image, Scale(LIGHT_PATCH)), page.kind in MAY_MIRROR)
-        for number, page in enumerate(encode_pages(make_page, plan.pages, trunk, work / "features", report))
-    ]
-    distil(pupil, teacher, lessons, plan.epochs, plan.seed, work / "light.pt", report)
-    teach_skimming(pupil, lessons, min(plan.epochs, SKIM_EPOCHS), plan.seed, work / "skim.pt", report)
-    save_network(pupil, pupil.settings, out.light)
+    def train_screener(self) -> None:
+        if (self.work / "final" / f"{SCREENER}.safetensors").exists():
+            return
+        screener, lessons, made = starting_screener(self.start, self.plan.fine_tune).to(self.device), [], 0
+        for name, count, entries in (("first", self.first_pages, self.kept), ("final", self.plan.pages, self.held_out)):
+            lessons += [*composed_lessons(self.page, self.encoded(count), made), *real_lessons(entries, self.plan.seed)]
+            train_screener(
+                screener,
+                lessons,
+                math.ceil(self.plan.epochs / 3),
+                self.plan.seed,
+                self.work / f"{name}-screener.pt",
+                self.report,
+            )
+            if name == "first":
+                set_threshold(screener, self.held_out, self.report)
+            save_network(screener, screener.settings, self.work / name / f"{SCREENER}.safetensors")
+            made = count

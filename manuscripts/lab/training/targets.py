@@ -9,7 +9,7 @@ from manuscripts.lab.training.features import EncodedPage
 from saliency.training.unet import Example
 from saliency.unet import MAP_CELLS_PER_PATCH
 
-ORNAMENT_WEIGHT = 0.4
+INITIALS_WEIGHT = 0.4
 
 
 def painted(boxes: list[Box], height: int, width: int) -> Tensor:
@@ -33,9 +33,9 @@ def painted(boxes: list[Box], height: int, width: int) -> Tensor:
 
 def example_of(page: EncodedPage) -> Example:
     height, width = (side * MAP_CELLS_PER_PATCH for side in page.encoding.patches.shape[1:])
-    maps = torch.stack([painted(page.pictures, height, width), painted(page.ornaments, height, width)])
+    maps = torch.stack([painted(page.pictures, height, width), painted(page.initials, height, width)])
     knows_pictures = page.boxed or page.kind != Kind.PICTURE
-    # Borders round a picture are mostly unboxed, so an empty ornament map on such a page says nothing.
-    knows_ornaments = page.boxed and (page.kind != Kind.PICTURE or bool(page.ornaments))
-    weights = torch.tensor([knows_pictures, ORNAMENT_WEIGHT * knows_ornaments])
+    # Initials beside a picture are mostly unboxed, so an empty map of them on such a page says nothing.
+    knows_initials = page.boxed and (page.kind != Kind.PICTURE or bool(page.initials))
+    weights = torch.tensor([knows_pictures, INITIALS_WEIGHT * knows_initials])
     return Example(page.encoding, maps, weights, list(Kind).index(page.kind))

@@ -2,13 +2,14 @@
 
 from sqlalchemy import Connection
 
+from manuscripts.curation.shown import shown_crop
 from manuscripts.domain.books import BookFilter
 from manuscripts.domain.errors import found
 from manuscripts.domain.pictures import Picture, PictureFilter
 from manuscripts.domain.text import without_markup
 from manuscripts.library.paging import Pager, listing_of
 from manuscripts.library.patrons.books import public_page
-from manuscripts.library.patrons.pictures import SIMILAR_PICTURES, books_of, picture_in_context, some_pictures
+from manuscripts.library.patrons.pictures import SIMILAR_PICTURES, books_of, some_pictures
 from manuscripts.library.patrons.shelf import on_shelf
 from manuscripts.library.workspace import reads
 from manuscripts.publish.api import Record as Record
@@ -57,14 +58,16 @@ def one_picture_record(connection: Connection, picture_id: int, base_url: str) -
 
 @reads
 def records_like_page(connection: Connection, book_id: str, page_id: int, base_url: str) -> list[Record]:
-    _, page = public_page(connection, book_id, page_id)
-    return _records(connection, similar_pictures(connection, page, SIMILAR_PICTURES), base_url)
+    crop = shown_crop(connection, public_page(connection, book_id, page_id)[1])
+    return _records(
+        connection, similar_pictures(connection, crop.picture_id if crop else None, SIMILAR_PICTURES), base_url
+    )
 
 
 @reads
 def records_like_picture(connection: Connection, picture_id: int, base_url: str) -> list[Record]:
-    _, page, _ = picture_in_context(connection, picture_id)
-    return _records(connection, similar_pictures(connection, page, SIMILAR_PICTURES), base_url)
+    picture = found(public_picture(connection, picture_id))
+    return _records(connection, similar_pictures(connection, picture.id, SIMILAR_PICTURES), base_url)
 
 
 @reads

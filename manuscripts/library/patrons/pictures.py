@@ -76,17 +76,18 @@ def picture_screen(connection: Connection, picture_id: int, base_url: str) -> Sc
     }
 
 
-def _similar_screen(connection: Connection, book: Book, page: Page, original: PageCrop | None) -> Screen:
-    pictures = similar_pictures(connection, page, SIMILAR_PICTURES)
-    return {"book": book, "original": found(original), "pictures": pictures, "books": books_of(connection, pictures)}
+def _similar_screen(connection: Connection, book: Book, original: PageCrop) -> Screen:
+    pictures = similar_pictures(connection, original.picture_id, SIMILAR_PICTURES)
+    return {"book": book, "original": original, "pictures": pictures, "books": books_of(connection, pictures)}
 
 
 @reads
 def like_page_screen(connection: Connection, book_id: str, page_id: int) -> Screen:
     book, page = public_page(connection, book_id, page_id)
-    return _similar_screen(connection, book, page, shown_crop(connection, page) if page.analysis else None)
+    return _similar_screen(connection, book, found(shown_crop(connection, page) if page.analysis else None))
 
 
 @reads
 def like_picture_screen(connection: Connection, picture_id: int) -> Screen:
-    return _similar_screen(connection, *picture_in_context(connection, picture_id))
+    book, _, picture = picture_in_context(connection, picture_id)
+    return _similar_screen(connection, book, picture)

@@ -21,6 +21,7 @@ from sqlalchemy import (
     UniqueConstraint,
     false,
     text,
+    true,
 )
 
 REVISION = "0003"
@@ -195,6 +196,7 @@ signatures = Table(
     Column("signature", LargeBinary, nullable=False),  # made when the page is first compared with another
 )
 
+UNJUDGED = text("NOT judged")
 analyses = Table(
     "analyses",
     metadata,
@@ -205,6 +207,9 @@ analyses = Table(
     Column("regions", Numbers, nullable=False),
     Column("parts", Numbers, nullable=False),
     Column("embedding", LargeBinary, nullable=False),
+    Column("initials", Numbers, nullable=False, server_default="[]"),
+    Column("judged", Boolean, nullable=False, server_default=true()),
+    Index("ix_analyses_unjudged", "page_id", sqlite_where=UNJUDGED, postgresql_where=UNJUDGED),
 )
 
 maps = Table(
@@ -225,6 +230,8 @@ pictures = Table(
     Column("type", String(16), nullable=False),
     Column("rank", Integer, nullable=False),
     Column("origin", String(16), nullable=False),
+    Column("embedded_by", String(32)),
+    Column("embedding", LargeBinary),
     sqlite_autoincrement=True,
 )
 

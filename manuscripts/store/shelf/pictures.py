@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
+from manuscripts.domain.analysis import Embedding
 from manuscripts.domain.books import BookFilter
 from manuscripts.domain.pictures import Picture, PictureFilter
-from manuscripts.store.database.schema import analyses, binary_embeddings, books, listed_pictures, pages, pictures
+from manuscripts.store.database.schema import binary_embeddings, books, listed_pictures, pages, pictures
 from manuscripts.store.selections import crop_values, crops_in
 from manuscripts.store.shelf.listing import conditions_of
 from manuscripts.store.visibility import is_public
@@ -72,9 +73,10 @@ def public_binary_embeddings(connection: Connection) -> Iterable[bytes]:
     return connection.scalars(select(binary_embeddings.c.packed).join(books).where(is_public()))
 
 
-def with_embeddings(connection: Connection, page_ids: Collection[int]) -> list[tuple[Picture, bytes]]:
-    """The pictures on these pages, each with its page's embedding."""
-    query = select(analyses.c.page_id, analyses.c.embedding).where(analyses.c.page_id.in_(page_ids))
-    embeddings = dict(connection.execute(query).all())
-    found = _public(connection, listed.page_id.in_(page_ids), ~listed.is_initial)
-    return [(picture, embeddings[picture.page_id]) for picture in found]
+def embeddings_of(connection: Connection, picture_ids: Collection[int]) -> dict[int, Embedding]:
+    query = select(*pictures.c["id", "embedded_by", "embedding"]).where(pictures.c.id.in_(picture_ids))
+    return {number: Embedding(model, vector) for number, model, vector in connection.execute(query) if vector}
+
+
+def public_pictures(connection: Connection, picture_ids: Collection[int]) -> list[Picture]:
+    return _public(connection, listed.picture_id.in_(picture_ids))

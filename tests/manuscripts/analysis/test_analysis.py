@@ -2,16 +2,17 @@ import shutil
 
 import pytest
 import torch
-from PIL import Image, ImageOps
+from PIL import ImageOps
 from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 
 from cropping.boxes import WHOLE, Box
 from manuscripts.analysis.analyser import Analyser
-from manuscripts.analysis.appearance import has_ink, is_title_leaf, leaf_box, lettering
+from manuscripts.analysis.appearance import leaf_box
 from manuscripts.analysis.model_files import ModelChoice
 from manuscripts.domain.analysis import JUNK
 from saliency.devices import number_type
+from saliency.trunk_file import SIGLIP, public_file
 from tests.support.cli import chosen_labels
 from tests.support.pages import drawn, write_book
 
@@ -19,7 +20,7 @@ pytestmark = pytest.mark.real_model
 
 
 def test_the_sample_books_get_the_covers_that_they_were_drawn_for(sample):
-    assert sorted(chosen_labels(sample("hours")))[:3] == ["2v", "4r", "5v"]
+    assert sorted(chosen_labels(sample("hours"))[:3]) == ["2v", "4r", "5v"]
     assert chosen_labels(sample("chronicle")) == ["3r"]
     for word, label in (("psalter", "3r"), ("sermons", "2r")):
         book = sample(word)
@@ -52,21 +53,6 @@ def test_a_text_page_is_framed_without_the_scanner_bed():
     assert leaf_box(ImageOps.expand(page, (300, 140, 0, 0), "black")) == pytest.approx((0.25, 0.1, 1, 1), abs=0.02)
 
 
-def test_show_through_is_not_ink():
-    written, blank = (drawn(name).image.resize((366, 512)) for name in ("text", "blank"))
-    assert has_ink(written)
-    assert not has_ink(Image.blend(blank, ImageOps.mirror(written), 0.15))
-
-
-def test_a_notice_on_white_is_no_title_leaf():
-    assert is_title_leaf(drawn("title").image)
-    assert not is_title_leaf(drawn("title").image.convert("L").convert("RGB"))
-
-
-def test_a_title_page_is_told_from_running_text():
-    assert lettering(drawn("title").image)[1] > 0.5 > lettering(drawn("text").image)[1]
-
-
 @pytest.mark.parametrize(
     ("option", "words"),
     [("--model-dir", "weights are missing"), ("--trunk-dir", "huggingface.co/timm/"), ("--device", "cannot be used")],
@@ -81,6 +67,8 @@ def test_a_local_trunk_is_used_and_a_wrong_one_refused(cli, tmp_path):
     save_file({"other": torch.zeros(1)}, trunk)
     assert "does not hold the weights" in cli("ingest", folder, "--trunk-dir", tmp_path, exits=1).stderr
     shutil.copyfile(ModelChoice().fetch_trunk(), trunk)
+    assert f"missing from {tmp_path / SIGLIP}" in cli("ingest", folder, "--trunk-dir", tmp_path, exits=1).stderr
+    (tmp_path / SIGLIP).symlink_to(public_file(SIGLIP).parent)
     assert "1 page scored" in cli("ingest", folder, "--trunk-dir", tmp_path).stdout
 
 
@@ -109,5 +97,5 @@ def test_less_precision_finds_the_same_picture(precision):
         Analyser(ModelChoice(device="cpu", pace="thorough", precision=one)).analyse([drawn("miniature").image])[0]
         for one in ("full", precision)
     )
-    assert less.analysis.embedding != full.analysis.embedding
+    assert less.analysis.parts != full.analysis.parts
     assert less.analysis.crop == pytest.approx(full.analysis.crop, abs=0.01)

@@ -13,7 +13,7 @@ def paces(cli):
 
 
 @pytest.mark.both_databases
-@pytest.mark.parametrize("in_the_file", ["", 'pace = "quick"'])
+@pytest.mark.parametrize("in_the_file", ["", 'pace = "balanced"'])
 def test_a_plain_ingest_keeps_the_model_of_a_rescore(server, cli, in_the_file):
     cli.settings(in_the_file)
     cli("ingest", publish(server, [1]))
@@ -21,8 +21,10 @@ def test_a_plain_ingest_keeps_the_model_of_a_rescore(server, cli, in_the_file):
     assert "1 page scored, 1 unchanged" in cli("ingest", publish(server, [1, 2])).stdout
     assert "0 pages scored" in cli("rescore").stdout
     assert paces(cli) == ["thorough"] * 2
-    cli.settings('pace = "balanced"')
+    cli.settings(f'{in_the_file}\nmap = "sam"')
     cli("ingest", publish(server, [1, 2]))
+    assert {page["model_version"].split("-")[1] for page in cli.book()["pages"]} == {"sam"}
+    cli("ingest", publish(server, [1, 2]), "--pace", "balanced")
     assert paces(cli) == ["balanced"] * 2
 
 
@@ -30,13 +32,14 @@ def test_a_model_folder_is_remembered_and_its_loss_is_not_passed_over(server, cl
     (folder := tmp_path / "ours").mkdir()
     for file in ModelChoice().files():
         shutil.copy(file, folder)
+    with (folder / "page-judge.safetensors").open("ab") as file:
+        file.write(b" ")
     cli("ingest", url := publish(server, [1]))
     cli("rescore", "--model-dir", tmp_path, exits=1)
     cli("retry")
     cli("rescore", "--model-dir", folder)
     cli("ingest", publish(server, [1, 2]))
-    assert paces(cli) == ["thorough"] * 2
+    assert {page["model_version"] for page in cli.book()["pages"]} == {ModelChoice(folder).version()}
     shutil.rmtree(folder)
     assert "--default-model" in cli("ingest", url, exits=1).stderr
-    cli("rescore", "--default-model")
-    assert paces(cli) == ["balanced"] * 2
+    assert "2 pages scored" in cli("rescore", "--default-model").stdout

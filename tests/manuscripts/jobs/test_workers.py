@@ -84,7 +84,7 @@ def test_a_queue_that_cannot_be_used_is_a_clear_error(cli, server, tmp_path, mon
     for url in ("amqp://localhost", f"unix://{tmp_path}/no.sock"):
         monkeypatch.setenv("FRONTISPIECE_QUEUE_URL", url)
         assert "queue cannot be used" in cli("ingest", "--queue", server.book("text"), exits=1).stderr
-    assert "give --pace to them" in cli("ingest", "--queue", "--pace", "quick", server.url, exits=2).stderr
+    assert "give --pace to them" in cli("ingest", "--queue", "--pace", "thorough", server.url, exits=2).stderr
     assert cli.books() == []
 
 

@@ -1,11 +1,14 @@
 import json
+import shutil
 
 import pytest
+import torch
 
 from manuscripts.analysis.model_files import ModelChoice
 from manuscripts.domain.analysis import Kind
 from manuscripts.lab.training.composing.recipes import training_page
-from manuscripts.lab.training.corpus import Corpus
+from manuscripts.lab.training.corpus import Corpus, read_books
+from manuscripts.lab.training.judging.fitting import fit_linear
 from tests.support.pages import drawn, write_book
 
 pytestmark = pytest.mark.real_model
@@ -36,7 +39,7 @@ def corpus(tmp_path):
 
 
 def test_composed_pages_are_seeded_and_their_labels_agree(corpus):
-    source = Corpus(corpus)
+    source = Corpus(read_books(corpus)[0])
     pages = [training_page(source, 0, number) for number in range(80)]
     assert {page.kind for page in pages} == set(Kind)
     assert all(bool(page.pictures) == (page.kind == Kind.PICTURE) for page in pages)
@@ -59,18 +62,25 @@ def test_a_library_fine_tunes_and_ingests_with_the_result(cli, corpus, tmp_path)
 
     cli("ingest", corpus, "--model-dir", out)
     assert {page["model_version"] for page in cli.book()["pages"]} == {version}
-    assert "thorough" in version  # The shipped light network would have overruled the new model.
-
-    assert "Encoded" not in cli(*command, "--distil", "--model-dir", out).stderr
-    assert "6 pages scored" in cli("rescore", "--model-dir", out).stdout
-    assert "balanced" in cli.book()["pages"][0]["model_version"]
+    assert ModelChoice(out).screener.read_bytes() != ModelChoice().screener.read_bytes()
+    assert ModelChoice(out).judge.read_bytes() == ModelChoice().judge.read_bytes()
 
 
-def test_a_light_network_learns_from_nothing(cli, corpus, tmp_path):
-    said = cli("train", corpus, "--distil", "--pages", 6, "--epochs", 4, "--out", tmp_path / "model").stderr
-    losses = [float(line.split()[-1]) for line in said.splitlines() if "loss" in line]
-    assert losses[-1] < 0.8 * losses[0]
-    assert ModelChoice(tmp_path / "model").version() != ModelChoice().version()
+def test_the_judge_is_trained_and_its_score_fitted_on_held_out_books(cli, corpus, tmp_path):
+    for name in ("second", "third"):
+        shutil.copytree(corpus / "book", corpus / name)
+    out, options = tmp_path / "model", ("--fine-tune", "--pages", 4, "--epochs", 1, "--judge-examples", 16)
+    assert "Out of fold" in cli("train", corpus, "--out", out, *options).stderr
+    assert ModelChoice(out).judge.read_bytes() != ModelChoice().judge.read_bytes()
+    assert "6 pages scored" in cli("ingest", corpus / "book", "--model-dir", out).stdout
+
+
+def test_a_fitted_layer_is_judged_only_on_rows_that_it_has_not_seen():
+    noise = torch.Generator().manual_seed(0)
+    inputs, folds = torch.randn(120, 60, generator=noise), [row % 4 for row in range(120)]
+    for targets, expected in ((inputs[:, 0] > 0, (0.75, 1)), (torch.rand(120, generator=noise) > 0.5, (0.3, 0.65))):
+        _, logits = fit_linear(inputs, targets, 1, folds)
+        assert expected[0] <= ((logits[:, 0] > 0) == targets).float().mean() <= expected[1]
 
 
 def test_a_folder_that_is_no_corpus_says_so(cli, tmp_path):

@@ -66,12 +66,19 @@ def test_format_1_opens_whole(released):
     for old, new in zip(BOOKS, cli.books(), strict=True):
         mended = MENDED.get(old["label"], {})
         expected = {name: value for name, value in (old | mended).items() if name not in ("pages", "changed_at")}
+        # Format 1 took up to a fifth off for a close rival; today's certainty is the picture's own.
+        assert (
+            "certainty" in mended or 0.8 * new["certainty"] - 1e-3 <= expected["certainty"] <= new["certainty"] + 1e-3
+        )
+        expected["certainty"] = new["certainty"]
         if "certainty" in mended:
-            expected["certainty"] = new["certainty"]
             old = old | {"pages": [old["pages"][0], old["pages"][1] | {"hidden": True}]}
         assert {name: new[name] for name in expected} == expected
         for before, page in zip(old["pages"], new["pages"], strict=True):
-            assert {name: page[name] for name in before} == before
+            parts = before["score_parts"] and {name: page["score_parts"][name] for name in before["score_parts"]}
+            assert {name: page[name] for name in before} | {"score_parts": parts} == before
+            assert [picture["box"] for picture in page["pictures"][:1]] in ([], [page["crop"]]) or new["uncropped"]
+            assert bool(page["pictures"]) == (page["kind"] == "picture")
     kept = ("number", "when", "who", "book", "undone_when", "undone_by")
     assert [[entry[name] for name in kept] for entry in cli.json("log")] == [
         [entry[name] for name in kept] for entry in LOG
@@ -117,3 +124,17 @@ def test_a_migration_that_fails_changes_nothing(cli, monkeypatch):
         cli("status")
     assert rows(cli.library / CATALOGUE_FILE) == rows(FORMAT_1 / CATALOGUE_FILE)
     assert list(cli.library.glob("backups/*")) == []
+
+
+@pytest.mark.real_model
+def test_rescoring_format_1_keeps_its_ids_and_decisions(cli):
+    cli.library.mkdir()
+    shutil.copy(FORMAT_1 / CATALOGUE_FILE, cli.library)
+
+    def pictures():
+        return {row["id"]: (row["book"], row["page"], row["state"], row["alt_text"]) for row in cli.json("pictures")}
+
+    before, log = pictures(), cli.json("log")
+    cli("rescore", "--default-model", exits=None)
+    assert (pictures(), cli.json("log")) == (before, log)
+    assert "picture" not in {row["type"] for row in cli.json("pictures")}

@@ -7,10 +7,10 @@ from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageOps
 
 from cropping.boxes import Box
 from manuscripts.domain.analysis import Kind
-from manuscripts.lab.drawing import apparatus, bindings
+from manuscripts.lab.drawing import apparatus, bindings, motifs
 from manuscripts.lab.drawing.materials import INK, varied, weathered
 from manuscripts.lab.training.composing.leaves import blank_leaf, few_lines, on_white
-from manuscripts.lab.training.composing.pictures import plate, unframed_picture
+from manuscripts.lab.training.composing.pictures import plate, symmetric, unframed_picture
 from manuscripts.lab.training.corpus import Corpus, LabelledPage
 
 
@@ -41,8 +41,11 @@ def stick_on(image: Image.Image, label: Image.Image, random: Random) -> None:
 def bookplate(corpus: Corpus, random: Random) -> Image.Image:
     size = (random.randint(90, 180), random.randint(120, 220))
     label = Image.new("RGB", size, "white")
-    label.paste(apparatus.notice((size[0], size[1] // 2), random, light=True), (0, size[1] // 2))
-    device = ImageOps.contain(unframed_picture(corpus, random).convert("L"), (size[0] * 3 // 4, size[1] // 2))
+    words_from = int(size[1] * random.uniform(0.5, 0.8))
+    label.paste(apparatus.notice((size[0], size[1] - words_from), random, light=True), (0, words_from))
+    device = unframed_picture(corpus, random)
+    device = motifs.with_shield(symmetric(device, both_ways=False), random) if random.random() < 0.5 else device
+    device = ImageOps.contain(device.convert("L"), (size[0] * 4 // 5, words_from - size[1] // 12))
     label.paste(device, ((size[0] - device.width) // 2, size[1] // 12))
     ImageDraw.Draw(label).rectangle((4, 4, size[0] - 5, size[1] - 5), outline=INK, width=random.randint(0, 2))
     return ImageChops.multiply(label, Image.new("RGB", size, varied((240, 234, 218), random, 10)))
@@ -104,3 +107,32 @@ def binding(corpus: Corpus, random: Random) -> LabelledPage:
     elif random.random() < 0.7:
         image = bindings.as_closed_book(image, bed, random)
     return LabelledPage(image, Kind.BINDING)
+
+
+def binding_on_a_table(corpus: Corpus, random: Random) -> LabelledPage:
+    """A closed book, askew, with a shadow and much room round it: it lies as a picture does on its leaf."""
+    cover = corpus.page(Kind.BINDING, random).image if corpus.entries[Kind.BINDING] else covering(corpus, random)
+    cover = covering(corpus, random) if random.random() < 0.45 else cover
+    cover = bindings.as_spine(cover, random).resize((90, 512)) if random.random() < 0.15 else cover
+    size = random.choice(((400, 512), (512, 380), (512, 340)))
+    ground = random.choice([(level,) * 3 for level in (15, 70, 130, 190, 235, 245)] + [(150, 110, 70), (60, 80, 110)])
+    table = weathered(Image.new("RGB", size, varied((ground[0], ground[1], ground[2]), random, 8)), random, 0.02)
+    share = random.uniform(0.55, 0.9)
+    book = ImageOps.contain(cover, (int(size[0] * share), int(size[1] * share))).convert("RGBA")
+    book = book.rotate(random.gauss(0, 2), Image.Resampling.BICUBIC, expand=True)
+    x, y = (int((room - used) * random.betavariate(4, 4)) for room, used in zip(size, book.size, strict=True))
+    shadow = Image.new("L", size)
+    shadow.paste(random.randint(40, 180), (x + random.randint(0, 9), y + random.randint(0, 9)), book)
+    table.paste("black", mask=shadow.filter(ImageFilter.GaussianBlur(5)))
+    table.paste(book, (x, y), book)
+    return LabelledPage(table, Kind.BINDING)
+
+
+def pastedown_with_bookplate(corpus: Corpus, random: Random) -> LabelledPage:
+    board = corpus.page(Kind.BINDING, random).image if corpus.entries[Kind.BINDING] else covering(corpus, random)
+    if random.random() < 0.6:
+        paper = bindings.marbled((360, 500), random) if random.random() < 0.4 else blank_leaf(corpus, random).image
+        board = ImageOps.expand(paper.resize((360, 500)), random.randint(5, 16), random.choice(bindings.LEATHERS))
+    label = bookplate(corpus, random)
+    stick_on(board := board.copy(), ImageOps.scale(label, random.uniform(0.8, 1.3)), random)
+    return LabelledPage(board, Kind.APPARATUS)

@@ -44,8 +44,8 @@ def few_lines(corpus: Corpus, random: Random) -> LabelledPage:
     kept = Box(0, top, 1, top + random.uniform(0.08, 0.35))
     image = without_ink(page.image, random)
     image.paste(page.image.crop(kept.pixels(image.size)), kept.pixels(image.size))
-    ornaments = tuple(cut for box in page.ornaments if (cut := box.intersection(kept)).area)
-    return LabelledPage(image, Kind.TEXT, (), ornaments)
+    initials = tuple(cut for box in page.initials if (cut := box.intersection(kept)).area)
+    return LabelledPage(image, Kind.TEXT, (), initials)
 
 
 def large_hand(corpus: Corpus, random: Random) -> LabelledPage:

@@ -13,8 +13,13 @@ from manuscripts.lab.training.corpus import LabelledPage
 
 
 def mirrored(page: LabelledPage) -> LabelledPage:
-    pictures, ornaments = (tuple(box.mirrored() for box in boxes) for boxes in (page.pictures, page.ornaments))
-    return replace(page, image=ImageOps.mirror(page.image), pictures=pictures, ornaments=ornaments)
+    pictures, initials = (tuple(box.mirrored() for box in boxes) for boxes in (page.pictures, page.initials))
+    return replace(page, image=ImageOps.mirror(page.image), pictures=pictures, initials=initials)
+
+
+def sideways(page: LabelledPage, degrees: int) -> LabelledPage:
+    pictures, initials = (tuple(box.rotated(degrees) for box in boxes) for boxes in (page.pictures, page.initials))
+    return replace(page, image=page.image.rotate(-degrees, expand=True), pictures=pictures, initials=initials)
 
 
 def trimmed(page: LabelledPage, random: Random) -> LabelledPage:
@@ -30,7 +35,7 @@ def as_opening(page: LabelledPage, facing: LabelledPage, random: Random) -> Labe
     for side, half in zip((page, facing), halves, strict=True):
         image.paste(side.image.resize((width, height)), half.pixels(image.size))
     first, second = page.moved(image, halves[0]), facing.moved(image, halves[1])
-    return replace(first, pictures=first.pictures + second.pictures, ornaments=first.ornaments + second.ornaments)
+    return replace(first, pictures=first.pictures + second.pictures, initials=first.initials + second.initials)
 
 
 def on_table(page: LabelledPage, random: Random) -> LabelledPage:

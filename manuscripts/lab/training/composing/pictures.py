@@ -1,16 +1,19 @@
-"""Pictures and decoration set into leaves."""
+"""Pictures set into leaves."""
 
+from dataclasses import replace
+from itertools import product
 from random import Random
 
 import numpy as np
-from PIL import Image, ImageChops, ImageDraw, ImageEnhance, ImageOps
+from PIL import Image, ImageChops, ImageDraw, ImageEnhance, ImageFilter, ImageOps
 
-from cropping.boxes import Box
+from cropping.boxes import WHOLE, Box
 from manuscripts.domain.analysis import Kind
 from manuscripts.lab.drawing import motifs
 from manuscripts.lab.drawing.materials import INK, clouds, pigment, varied
 from manuscripts.lab.training.composing.leaves import blank_leaf, few_lines, on_white, random_box, without_ink
 from manuscripts.lab.training.corpus import Corpus, LabelledPage
+from manuscripts.lab.training.labels import labelled_image
 
 
 def symmetric(image: Image.Image, both_ways: bool) -> Image.Image:
@@ -84,8 +87,7 @@ def add_picture(page: LabelledPage, area: float, corpus: Corpus, random: Random,
         )
         picture = ImageChops.multiply(ground.crop(place), faded)
     image.paste(picture, place)
-    ornaments = tuple(other for other in page.ornaments if other.intersection(box).area < other.area / 2)
-    return LabelledPage(image, Kind.PICTURE, (*page.pictures, box), ornaments)
+    return with_picture_at(page, image, box)
 
 
 def picture_among_text(corpus: Corpus, random: Random) -> LabelledPage:
@@ -103,44 +105,85 @@ def plate(corpus: Corpus, random: Random) -> LabelledPage:
     return page
 
 
-def great_initial(corpus: Corpus, random: Random) -> LabelledPage:
-    """A text page with another page's initial or headpiece, often much enlarged."""
-    page, donor = corpus.page(Kind.TEXT, random), corpus.page(Kind.DECORATED, random)
-    if not donor.ornaments:
-        return donor
-    ornament = donor.image.crop(max(donor.ornaments, key=lambda box: box.area).pixels(donor.image.size))
-    aspect = ornament.width / ornament.height * page.image.height / page.image.width
-    box = random_box(
-        random, aspect, min(0.2, max(0.025, ornament.width * ornament.height * random.uniform(1, 4) / 512**2))
-    )
-    image, place = page.image.copy(), box.pixels(page.image.size)
-    ornament = on_white(ornament).resize((place[2] - place[0], place[3] - place[1]), Image.Resampling.BICUBIC)
-    image.paste(ImageChops.multiply(without_ink(image, random).crop(place), ornament), place)
-    return LabelledPage(image, Kind.DECORATED, (), (*page.ornaments, box))
+def inked_in(image: Image.Image, drawing: Image.Image, box: Box, random: Random) -> Image.Image:
+    """`drawing`, which lies on white, in place of whatever was written in `box`."""
+    image, place = image.copy(), box.pixels(image.size)
+    drawing = drawing.resize((place[2] - place[0], place[3] - place[1]), Image.Resampling.BICUBIC)
+    image.paste(ImageChops.multiply(without_ink(image, random).crop(place), drawing), place)
+    return image
 
 
-def bordered_text(corpus: Corpus, random: Random) -> LabelledPage:
-    """An illuminated page with writing where its miniature was, so that only the border is left."""
+def free_box(page: LabelledPage, shape: tuple[int, int], area: float, random: Random, frame: Box = WHOLE) -> Box | None:
+    """A place within `frame`, clear of the page's pictures, for something of that shape."""
+    aspect = shape[0] / shape[1] * page.image.height * frame.height / (page.image.width * frame.width)
+    places = (random_box(random, aspect, area / frame.area).placed_in(frame) for _ in range(12))
+    return next((box for box in places if not any(box.intersection(other).area for other in page.pictures)), None)
 
-    def busy_border(page: LabelledPage) -> float:
-        if len(page.pictures) != 1 or not 0.1 < page.pictures[0].area < 0.4:
-            return -1
-        margin = np.asarray(page.image.crop(Box(0.15, 0.75, 0.85, 0.88).pixels(page.image.size)), dtype=np.float32)
-        return float((margin[..., 0] - margin[..., 2]).std())
 
-    page = max((corpus.page(Kind.PICTURE, random) for _ in range(6)), key=busy_border)
-    if busy_border(page) < 17:
-        return great_initial(corpus, random)
-    box, writing = page.pictures[0], corpus.page(Kind.TEXT, random).image
-    image, place = (
-        page.image.copy(),
-        Box(box.x0 - 0.01, box.y0 - 0.01, box.x1 + 0.01, box.y1 + 0.01).pixels(page.image.size),
+def with_picture_at(page: LabelledPage, image: Image.Image, box: Box) -> LabelledPage:
+    initials = tuple(other for other in page.initials if other.intersection(box).area < other.area / 2)
+    return LabelledPage(image, Kind.PICTURE, (*page.pictures, box), initials)
+
+
+def diagrams_among_text(corpus: Corpus, random: Random) -> LabelledPage:
+    """Faint pen figures, which must not pass for text."""
+    page = random.choice((corpus.page(Kind.TEXT, random),) * 3 + (few_lines(corpus, random),))
+    for number in range(random.choice((1, 1, 2, 3, 4))):
+        if corpus.diagrams:
+            figure = on_white(labelled_image(random.choice(corpus.diagrams)))
+        else:
+            figure = motifs.diagram((360, 360), random, painted=False)
+        figure = figure.filter(ImageFilter.MinFilter(random.choice((1, 1, 3))))
+        figure = (
+            ImageEnhance.Contrast(figure)
+            .enhance(random.uniform(0.8, 1.5))
+            .rotate(90 * random.randrange(4), expand=True)
+        )
+        if box := free_box(page, figure.size, 0.025 * (10 / (1 + number)) ** random.random(), random):
+            page = with_picture_at(page, inked_in(page.image, figure, box, random), box)
+    return page
+
+
+def filled_page(corpus: Corpus, random: Random) -> LabelledPage:
+    """One picture, such as a map, from edge to edge or nearly so, and often across a fold."""
+    picture = max((corpus.picture(random, close_ups=0) for _ in range(3)), key=lambda image: min(image.size))
+    size = random.choice(((512, 380), (512, 330), (370, 512)))
+    image, margin = blank_leaf(corpus, random).image.resize(size), random.choice((0, 0.02, 0.05, 0.08))
+    box = Box(margin, margin, 1 - margin, 1 - margin)
+    left, top, right, bottom = box.pixels(size)
+    image.paste(picture.resize((right - left, bottom - top), Image.Resampling.BICUBIC), (left, top))
+    if size[0] > size[1] and random.random() < 0.6:
+        fold = 1 - random.uniform(0.2, 0.6) * np.exp(-np.abs(np.arange(size[0]) - size[0] / 2) / random.uniform(1, 8))
+        image = Image.fromarray((np.asarray(image) * fold[:, None]).astype(np.uint8))
+    return LabelledPage(image, Kind.PICTURE, (box,))
+
+
+def _with_neighbours(page: LabelledPage, area: float, corpus: Corpus, random: Random) -> LabelledPage:
+    """A row or a grid of pictures with narrow gaps, which a map tends to run together."""
+    columns, rows = random.choice(((2, 1), (2, 1), (1, 2), (1, 2), (2, 2), (3, 1), (2, 3)))
+    block = random_box(random, columns / rows * random.uniform(0.8, 1.6), area)
+    gap, framed, image, boxes = random.uniform(0.006, 0.03), random.random() < 0.6, page.image.copy(), []
+    for column, row in product(range(columns), range(rows)):
+        cell = Box(column / columns, row / rows, (column + 1) / columns, (row + 1) / rows).placed_in(block)
+        box = Box(
+            *(edge + inward * gap * random.uniform(0.6, 1.4) for edge, inward in zip(cell, (1, 1, -1, -1), strict=True))
+        )
+        if framed:
+            left, top, right, bottom = box.pixels(image.size)
+            image.paste(corpus.picture(random, 0.1).resize((right - left, bottom - top)), (left, top))
+        else:
+            image = inked_in(image, unframed_picture(corpus, random), box, random)
+        boxes.append(box)
+    return LabelledPage(
+        image, Kind.PICTURE, tuple(boxes), tuple(one for one in page.initials if not one.lies_mostly_in(block))
     )
-    writing = writing.crop(Box(0.25, 0.25, 0.75, 0.65).pixels(writing.size)).resize(
-        (place[2] - place[0], place[3] - place[1])
-    )
-    image.paste(
-        ImageChops.multiply(on_white(writing), Image.new("RGB", writing.size, varied((228, 218, 196), random, 8))),
-        place,
-    )
-    return LabelledPage(image, Kind.DECORATED, boxed=False)
+
+
+def neighbours_among_text(corpus: Corpus, random: Random) -> LabelledPage:
+    return _with_neighbours(corpus.page(Kind.TEXT, random), random.uniform(0.15, 0.4), corpus, random)
+
+
+def neighbours_on_a_plate(corpus: Corpus, random: Random) -> LabelledPage:
+    leaf = blank_leaf(corpus, random)
+    leaf = replace(leaf, image=leaf.image.rotate(90, expand=True)) if random.random() < 0.35 else leaf
+    return _with_neighbours(leaf, random.uniform(0.35, 0.8), corpus, random)

@@ -1,7 +1,7 @@
 """Every picture is a record, made from the stored regions. Decisions on a page's crop go to its main picture."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import sqlalchemy as sa
@@ -15,6 +15,8 @@ def upgrade() -> None:
     op.drop_table("pictures")
     op.drop_table("sketches")
     _pictures()
+    _analyses()
+    _pace()
     _derived_tables()
     with op.batch_alter_table("crops") as crops:
         crops.drop_constraint("pk_crops", type_="primary")
@@ -41,6 +43,14 @@ def _records(page_id: int, regions: list[dict[str, Any]]) -> Iterator[dict[str, 
             yield found | {"page_id": page_id, "type": "picture", "origin": "found"}
 
 
+def _with_regions() -> Iterator[Sequence[Any]]:
+    query = "SELECT page_id, regions, parts FROM analyses WHERE regions != '[]' AND page_id > :last"
+    last = 0
+    while rows := op.get_bind().execute(sa.text(f"{query} ORDER BY page_id LIMIT 5000"), {"last": last}).all():
+        yield rows
+        last = rows[-1].page_id
+
+
 def _pictures() -> None:
     pictures = op.create_table(
         "pictures",
@@ -51,16 +61,18 @@ def _pictures() -> None:
         sa.Column("type", sa.String(16), nullable=False),
         sa.Column("rank", sa.Integer, nullable=False),
         sa.Column("origin", sa.String(16), nullable=False),
+        sa.Column("embedded_by", sa.String(32)),
+        sa.Column("embedding", sa.LargeBinary),
         _owner("pictures", "page_id", "pages"),
         sqlite_autoincrement=True,
     )
-    query = sa.text(
-        "SELECT page_id, regions FROM analyses WHERE regions != '[]' AND page_id > :last ORDER BY page_id LIMIT 5000"
+    for rows in _with_regions():
+        op.bulk_insert(pictures, [one for row in rows for one in _records(row.page_id, json.loads(row.regions))])
+    # Until it is scored again, a picture is compared by its page's embedding.
+    op.execute(
+        "UPDATE pictures SET (embedded_by, embedding) ="
+        " (SELECT model_version, embedding FROM analyses WHERE analyses.page_id = pictures.page_id)"
     )
-    last = 0
-    while rows := op.get_bind().execute(query, {"last": last}).all():
-        op.bulk_insert(pictures, [one for page_id, regions in rows for one in _records(page_id, json.loads(regions))])
-        last = rows[-1].page_id
     op.execute(
         "ALTER TABLE decisions ADD COLUMN picture_id INTEGER"
         " CONSTRAINT fk_decisions_picture_id REFERENCES pictures (id)"
@@ -70,6 +82,33 @@ def _pictures() -> None:
         "UPDATE decisions SET picture_id = (SELECT pictures.id FROM pictures JOIN analyses USING (page_id)"
         " WHERE page_id = decisions.page_id AND rank = 0 AND kind = 'picture') WHERE action IN ('redraw', 'alt text')"
     )
+
+
+def _with_merit(parts: dict[str, float]) -> str:
+    """By format 1's formulas, so that each book keeps its choice of pages."""
+    likely = parts["picture"] * parts["contrast"]
+    size, shape = min(1, parts["area"] / 0.8) ** 0.25, min(1, parts["squareness"] / 0.5) ** 0.3
+    merit = likely * size * shape * (0.5 + 0.3 * parts["colour"] + 0.2 * parts["tone"])
+    return json.dumps(parts | {"merit": merit, "certainty": likely * min(1, parts["area"] / 0.1) ** 0.5})
+
+
+def _analyses() -> None:
+    op.add_column("analyses", sa.Column("initials", sa.Text, nullable=False, server_default="[]"))
+    op.add_column("analyses", sa.Column("judged", sa.Boolean, nullable=False, server_default=sa.true()))
+    unjudged = sa.text("NOT judged")
+    op.create_index("ix_analyses_unjudged", "analyses", ["page_id"], sqlite_where=unjudged, postgresql_where=unjudged)
+    for rows in _with_regions():
+        changed = [{"page": row.page_id, "parts": _with_merit(json.loads(row.parts))} for row in rows]
+        op.get_bind().execute(sa.text("UPDATE analyses SET parts = :parts WHERE page_id = :page"), changed)
+
+
+def _pace() -> None:
+    """There is no quick one any more."""
+    preferences = sa.table("preferences", sa.column("name"), sa.column("value", sa.JSON))
+    for stored in op.get_bind().scalars(sa.select(preferences.c.value).filter_by(name="model")).all():
+        if stored["chosen"].get("pace") == "quick":
+            stored["chosen"]["pace"] = "balanced"
+            op.execute(preferences.update().filter_by(name="model").values(value=stored))
 
 
 def _derived_tables() -> None:

@@ -1,0 +1,148 @@
+"""Judging a page: which candidates are pictures, of what type, which shows it best, and whether it is a title page."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+
+import torch
+from PIL import Image
+from torch import Tensor
+
+from cropping.boxes import Box
+from manuscripts.analysis.appearance import leaf_box, vividness
+from manuscripts.analysis.interface import JudgedPage
+from manuscripts.analysis.judge_head import VERDICTS, JudgeHead, JudgeSettings
+from manuscripts.analysis.model_files import ModelChoice
+from manuscripts.analysis.postprocessing import MAY_BE_A_TITLE, packed
+from manuscripts.analysis.views import leaf_of, view_of
+from manuscripts.domain.analysis import PICTURE_EMBEDDER, Analysis, Embedding, Kind, Region
+from manuscripts.domain.pictures import INITIAL, JUDGED_TYPES, SLIVER, Finding
+from manuscripts.imaging.cutting import cut
+from saliency.devices import CPU_BATCH, number_type, run_on
+from saliency.siglip import ImageTower, squashed
+from saliency.trunk_file import SIGLIP
+from saliency.weights_file import load_network
+
+JUNK_VERDICTS = {"binding": Kind.BINDING, "bookplate": Kind.APPARATUS}
+
+
+@dataclass(frozen=True)
+class Judged:
+    box: Box
+    embedding: Tensor
+    verdicts: dict[str, float]
+    evidence: list[float]
+    looks: list[float]
+    is_wider: bool = False  # than anything that the U-Net found
+
+
+def _log_odds(chance: float) -> float:
+    return math.log((chance + 0.005) / (1.005 - chance))
+
+
+def looks_of(image: Image.Image, box: Box) -> list[float]:
+    shown = cut(image, box)
+    return [math.log(box.area), math.log(min(shown.size) / max(shown.size)), *vividness(shown)]
+
+
+class Judge:
+    def __init__(self, model: ModelChoice, device: torch.device, head: JudgeHead | None = None) -> None:
+        self.device, self.head = device, head or load_network(model.judge, JudgeHead, JudgeSettings)
+        numbers = number_type(device, model.precision)
+        self.tower = run_on(device, lambda: ImageTower(model.folder_of(SIGLIP), numbers).to(device))
+
+    @torch.inference_mode()
+    def embed(self, views: Sequence[Image.Image]) -> Tensor:
+        batches = squashed(views).split(CPU_BATCH)
+        return run_on(self.device, lambda: torch.cat([self.tower(batch.to(self.device)).cpu() for batch in batches]))
+
+    def _weigh(self, image: Image.Image, analysis: Analysis, regions: Sequence[Region]) -> list[Judged]:
+        embeddings, parts = self.embed([view_of(image, region.box) for region in regions]), analysis.parts
+        salient, weighed = sum(one.box.area * one.score for one in analysis.regions) + 1e-6, []
+        for region, embedding in zip(regions, embeddings, strict=True):
+            verdicts = dict(zip(VERDICTS, self.head.to_verdict(embedding).softmax(0).tolist(), strict=True))
+            inside = sum(one.box.intersection(region.box).area * one.score for one in analysis.regions)
+            looks = looks_of(image, region.box)
+            chances = verdicts["picture"], verdicts["picture"] + verdicts["fragment"], parts.picture
+            strength = min(region.score, inside / region.box.area)
+            evidence = [*map(_log_odds, chances), parts.contrast, strength, min(1, inside / salient), looks[0]]
+            weighed.append(Judged(region.box, embedding, verdicts, evidence, looks))
+        return weighed
+
+    @torch.inference_mode()
+    def candidates(self, image: Image.Image, analysis: Analysis) -> list[Judged]:
+        """The page's regions and initials, and wider boxes if the main region is badly framed."""
+        regions = analysis.regions
+        initials = [
+            one
+            for one in analysis.initials
+            if not any(one.box.lies_mostly_in(other.box) and other.box.area > 2 * one.box.area for other in regions)
+        ]
+        weighed = self._weigh(image, analysis, [*regions, *initials]) if regions or initials else []
+        if analysis.kind == Kind.PICTURE and (
+            weighed[0].verdicts["picture"] < 0.5 or analysis.parts.squareness < SLIVER
+        ):
+            wider: list[Box] = []
+            for box in (
+                reduce(Box.union, (one.box for one in regions)),
+                leaf_box(image).union(regions[0].box).rounded(),
+            ):
+                wider += [box] * all(box.iou(other) < 0.8 for other in (regions[0].box, *wider))
+            fallbacks = self._weigh(image, analysis, [Region(box, 1) for box in wider]) if wider else []
+            weighed += [replace(one, is_wider=True) for one in fallbacks]
+        return weighed
+
+    @torch.inference_mode()
+    def judge(self, image: Image.Image, analysis: Analysis) -> JudgedPage:
+        if analysis.parts.title_page >= MAY_BE_A_TITLE:
+            chance = round(float(self.head.to_title(self.embed([leaf_of(image)])).sigmoid()), 4)
+            analysis = replace(analysis, parts=replace(analysis.parts, title=chance, title_page=chance))
+        return concluded(self.head, image, analysis, self.candidates(image, analysis))
+
+
+@torch.inference_mode()
+def concluded(head: JudgeHead, image: Image.Image, analysis: Analysis, candidates: Sequence[Judged]) -> JudgedPage:
+    """Of candidates that overlap, the most certain stays; but a wider box, only if it holds no other picture."""
+    if not candidates:
+        return JudgedPage(replace(analysis, judged=True), [])
+    certainties = head.to_certainty(torch.tensor([one.evidence for one in candidates])).sigmoid()[:, 0]
+    appeals = head.to_appeal(torch.tensor([one.looks for one in candidates])).sigmoid()[:, 0]
+    certainty, merit = certainties.tolist(), (certainties * appeals**head.settings.appeal_power).tolist()
+    kept: list[int] = []
+    initials: list[Finding] = []
+
+    def finding(number: int, score: float, kind: str) -> Finding:
+        embedding = Embedding(PICTURE_EMBEDDER, packed(candidates[number].embedding))
+        return Finding(candidates[number].box, round(score, 4), kind, embedding)
+
+    turns = [
+        (sure < head.settings.threshold, one.is_wider, -sure) for one, sure in zip(candidates, certainty, strict=True)
+    ]
+    for number in sorted(range(len(candidates)), key=turns.__getitem__):
+        one, taken = candidates[number], [candidates[other].box for other in kept] + [other.box for other in initials]
+        if any(one.box.lies_mostly_in(box) or box.lies_mostly_in(one.box) for box in taken):
+            continue
+        if certainty[number] >= head.settings.threshold:
+            kept.append(number)
+        elif max(one.verdicts, key=one.verdicts.__getitem__) == INITIAL:
+            initials.append(finding(number, one.verdicts[INITIAL], INITIAL))
+    kept.sort(key=lambda number: -merit[number])
+    best = kept[0] if kept else merit.index(max(merit))
+    pictures = [
+        finding(one, certainty[one], JUDGED_TYPES[int(head.to_type(candidates[one].embedding).argmax())])
+        for one in kept
+    ]
+
+    kind, crop, (area, squareness, colour, tone) = analysis.kind, analysis.crop, candidates[best].looks
+    parts = replace(analysis.parts, certainty=round(certainty[best], 4), merit=round(merit[best], 4))
+    if kept:
+        kind, crop = Kind.PICTURE, candidates[best].box
+        measured = {"area": math.exp(area), "squareness": math.exp(squareness), "colour": colour, "tone": tone}
+        parts = replace(parts, **{name: round(value, 4) for name, value in measured.items()})
+    elif kind == Kind.PICTURE:
+        verdict = max(candidates[0].verdicts, key=candidates[0].verdicts.__getitem__)
+        kind, crop = JUNK_VERDICTS.get(verdict, Kind.DECORATED), leaf_box(image).rounded()
+        parts = replace(parts, decorated=round(min(1, parts.decorated + parts.picture), 4))
+    initials.sort(key=lambda one: -one.box.area * one.score)
+    return JudgedPage(replace(analysis, kind=kind, crop=crop, parts=parts, judged=True), pictures + initials)

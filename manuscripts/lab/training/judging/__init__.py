@@ -1,0 +1,1 @@
+"""Training the judge, and fitting the score."""

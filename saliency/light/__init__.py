@@ -1,1 +1,0 @@
-"""A light network that learns from the accurate one, to look at every page first."""
