@@ -64,9 +64,10 @@ class Judge:
             verdicts = dict(zip(VERDICTS, self.head.to_verdict(embedding).softmax(0).tolist(), strict=True))
             inside = sum(one.box.intersection(region.box).area * one.score for one in analysis.regions)
             looks = looks_of(image, region.box)
-            chances = verdicts["picture"], verdicts["picture"] + verdicts["fragment"], parts.picture
+            chances = [verdicts["picture"] + doubt for doubt in (0, verdicts["fragment"], verdicts[INITIAL])]
             strength = min(region.score, inside / region.box.area)
-            evidence = [*map(_log_odds, chances), parts.contrast, strength, min(1, inside / salient), looks[0]]
+            odds = map(_log_odds, [*chances, parts.picture])
+            evidence = [*odds, parts.contrast, strength, min(1, inside / salient), looks[0]]
             weighed.append(Judged(region.box, embedding, verdicts, evidence, looks))
         return weighed
 

@@ -8,7 +8,16 @@ from manuscripts.domain.pictures import JUDGED_TYPES
 from saliency.siglip import WIDTH
 
 VERDICTS = "picture", "fragment", "initial", "ornament", "border", "stamp", "text", "binding", "bookplate"
-EVIDENCE = "judged whole", "judged a part or whole", "page's chance", "contrast", "strength", "share of the map", "area"
+EVIDENCE = (
+    "a picture",
+    "or a fragment",
+    "or an initial",
+    "page's chance",
+    "contrast",
+    "strength",
+    "share of the map",
+    "area",
+)
 LOOKS = "area", "squareness", "colour", "tone"
 
 

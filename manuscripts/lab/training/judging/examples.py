@@ -9,11 +9,12 @@ from PIL import Image
 from cropping.boxes import WHOLE, Box
 from manuscripts.analysis.views import view_of
 from manuscripts.domain.analysis import Kind
-from manuscripts.imaging.cutting import reduced
+from manuscripts.imaging.cutting import cut, reduced
 from manuscripts.lab.training.composing import decoration, junk, photograph, pictures
 from manuscripts.lab.training.composing.leaves import random_box
 from manuscripts.lab.training.corpus import Corpus, Entry, LabelledPage
 from manuscripts.lab.training.labels import labelled_image
+from manuscripts.lab.training.model_labels import possible_types
 
 
 class JudgeExample(NamedTuple):
@@ -95,6 +96,21 @@ def _close_up(corpus: Corpus, random: Random) -> tuple[Image.Image, Box, None] |
     return image, _jittered(Box(0.14, 0.1, 0.86, 0.9), random), None
 
 
+def _column_miniature(corpus: Corpus, random: Random) -> tuple[Image.Image, Box, Entry | None] | None:
+    """A painting as small and blurred as an initial. Without these, the blur alone would tell the two apart."""
+    made = _boxed(lambda entry: entry.pictures * ("miniature" in (possible_types(entry) or ())), 0.04)(corpus, random)
+    if not made or not 0.5 < (painting := cut(*made[:2])).width / painting.height < 2:
+        return None
+    page = corpus.page(Kind.TEXT, random).image.copy()
+    painting = reduced(painting, round(random.uniform(0.11, 0.24) * max(page.size)))
+    x, y = (
+        round(random.uniform(0.15, 0.85) * (side - own)) for side, own in zip(page.size, painting.size, strict=True)
+    )
+    page.paste(painting, (x, y))
+    box = Box(x / page.width, y / page.height, (x + painting.width) / page.width, (y + painting.height) / page.height)
+    return page, _jittered(box.grown(random.uniform(0, 0.01)), random), made[2]
+
+
 def _made_binding(corpus: Corpus, random: Random) -> tuple[Image.Image, Box, None]:
     page = random.choice((junk.binding, junk.binding_on_a_table))(corpus, random)
     return page.image, Box(0.08, 0.05, 0.92, 0.95), None
@@ -109,7 +125,8 @@ def _bookplate(corpus: Corpus, random: Random) -> tuple[Image.Image, Box, None]:
 
 
 SHARES: list[tuple[str, Maker, float]] = [
-    ("picture", _boxed(lambda entry: entry.pictures, 0.012), 34),
+    ("picture", _boxed(lambda entry: entry.pictures, 0.012), 26),
+    ("picture", _column_miniature, 8),
     ("picture", _close_up, 4),
     ("picture", _composed(decoration.small_miniature), 3),
     ("picture", _composed(pictures.diagrams_among_text), 2),
