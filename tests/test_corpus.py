@@ -7,33 +7,27 @@ import pytest
 
 pytestmark = pytest.mark.real_model
 
-# About 0.03 under the figures of format 1's release, so that a better model is not refused for one book.
+# About 0.03 under the figures in docs/evaluation.md, so that a better model is not refused for one book.
 # A figure that rests on fewer than ten books has no floor.
 FLOORS = {
-    "good_cover": 0.89,
-    "good_choices": 0.83,
-    "page_ap": 0.93,
-    "picture_recall": 0.83,
-    "picture_precision": 0.76,
-    "crop_iou": 0.74,
+    "good_cover": 0.945,
+    "good_choices": 0.92,
+    "page_ap": 0.96,
+    "picture_recall": 0.85,
+    "picture_precision": 0.84,
+    "crop_iou": 0.745,
     "crop_keeps_picture": 0.9,
-    "junk_recall": 0.81,
+    "junk_recall": 0.82,
     "content_kept": 0.965,
-}
-# The release's figures by this route are lower: 0.846, 0.930, 0.764 and 0.921.
-FLOORS_OVER_IIIF = FLOORS | {
-    "good_choices": 0.815,
-    "page_ap": 0.9,
-    "picture_precision": 0.735,
-    "crop_keeps_picture": 0.89,
+    "title_found": 0.54,
 }
 
 
-def shortfalls(shared, cli, floors=FLOORS):
+def shortfalls(shared, cli):
     scorer = [sys.executable, shared / "tools/score.py", shared / "corpus/dev"]
     lines = subprocess.run(scorer, input=cli("export").stdout, capture_output=True, text=True, check=True).stdout
     figures = {line.split()[0]: float(line.split()[1]) for line in lines.splitlines()}
-    return {name: figures[name] for name, floor in floors.items() if figures[name] < floor}
+    return {name: figures[name] for name, floor in FLOORS.items() if figures[name] < floor}
 
 
 @pytest.mark.corpus
@@ -50,4 +44,4 @@ def test_the_dev_books_reach_their_floors_over_iiif(shared, cli):
             cli("ingest", server.stdout.readline().strip())
         finally:
             server.kill()
-    assert shortfalls(shared, cli, FLOORS_OVER_IIIF) == {}
+    assert shortfalls(shared, cli) == {}
