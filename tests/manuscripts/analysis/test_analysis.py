@@ -28,6 +28,11 @@ def test_the_sample_books_get_the_covers_that_they_were_drawn_for(sample):
         assert Box(*book["pages"][book["representative"][0]]["crop"]).area > 0.9
 
 
+@pytest.mark.xfail(strict=True, reason="The judge takes this book's drawn initial for a miniature.")
+def test_a_plain_initial_is_not_chosen_beside_miniatures(sample):
+    assert sorted(chosen_labels(sample("hours")))[:3] == ["2v", "4r", "5v"]
+
+
 def test_no_sample_book_shows_junk(shelf):
     assert not [
         book["label"]
