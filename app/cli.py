@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from app.commands import browse, export, images, ingest, model, rank, serve, status
+from app.commands import browse, export, images, ingest, model, rank, search, serve, status
 from app.commands.curation import curate, pictures, present, review
 from app.commands.upkeep import accounts, catalogue
 from app.options import library_option
@@ -55,6 +55,7 @@ for module in (
     present,
     rank,
     review,
+    search,
     serve,
     status,
 ):

@@ -10,12 +10,14 @@ from pathlib import Path
 import click
 
 from benchmarks import ingesting, serving
+from benchmarks.curators import curator_figures
 from benchmarks.figures import Figure
 from benchmarks.large_library import generate
+from benchmarks.searching import search_figures
 from manuscripts.analysis.shared_model import CORES
 from manuscripts.lab.training.corpus import read_books
 
-PARTS = ("cpu", "latency", "gpu", "start-up", "library")
+PARTS = ("cpu", "latency", "gpu", "start-up", "library", "search", "taste")
 
 
 def hardware() -> str:
@@ -27,7 +29,13 @@ def hardware() -> str:
     return f"{CORES} cores of {processor}, {platform.system()}, Python {platform.python_version()}"
 
 
-def measure(part: str, data: Path, work: Path, books: int) -> Iterator[Figure]:
+def ingested(library: Path, corpus: Path) -> Path:
+    if not library.exists():
+        ingesting.ingest(library, corpus)
+    return library
+
+
+def measure(part: str, data: Path, work: Path, books: int, postgresql: str | None) -> Iterator[Figure]:
     corpus = data / "corpus/dev"
     labelled = read_books(corpus)
     entries = [entry for book in labelled for entry in book]
@@ -39,9 +47,12 @@ def measure(part: str, data: Path, work: Path, books: int) -> Iterator[Figure]:
         yield from ingesting.gpu_figures(corpus, entries, work)
     elif part == "start-up":
         yield from serving.start_up_figures()
+    elif part == "taste":
+        yield from curator_figures(ingested(work / "training", data / "corpus/train"))
+    elif part == "search":
+        yield from search_figures(work, ingested(work / "balanced", corpus), postgresql)
     else:
-        if not (work / "balanced").exists():
-            ingesting.ingest(work / "balanced", corpus)
+        ingested(work / "balanced", corpus)
         large, tenth = (work / f"{count}-books" for count in (books, books // 10))
         for folder, count in ((large, books), (tenth, books // 10)):
             if not folder.exists():
@@ -54,11 +65,12 @@ def measure(part: str, data: Path, work: Path, books: int) -> Iterator[Figure]:
 @click.option("--only", type=click.Choice(PARTS), multiple=True, help="Measure just these parts.")
 @click.option("--books", type=click.IntRange(1000), default=5000, show_default=True, help="In the large library.")
 @click.option("--work", type=click.Path(file_okay=False, path_type=Path), help="Keep the generated libraries here.")
-def main(data: Path, only: tuple[str, ...], books: int, work: Path | None) -> None:
+@click.option("--postgresql", metavar="URL", help="An empty database, to measure searching there too.")
+def main(data: Path, only: tuple[str, ...], books: int, work: Path | None, postgresql: str | None) -> None:
     click.echo(f"{hardware()}\n\n| | Frontispiece | Beside it |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
         for part in only or PARTS:
-            for figure in measure(part, data, (work or Path(scratch)) / "frontispiece-benchmarks", books):
+            for figure in measure(part, data, (work or Path(scratch)) / "frontispiece-benchmarks", books, postgresql):
                 click.echo(f"| {' | '.join(figure)} |")
 
 

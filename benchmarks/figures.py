@@ -42,11 +42,13 @@ def run(line: list[str]) -> Run:
 
 
 @contextmanager
-def serving(library: Path) -> Iterator[str]:
+def serving(library: Path) -> Iterator[tuple[str, int]]:
+    """The site's address, and its process id."""
     with subprocess.Popen(
         command(library, "serve", "--port", 0, "--no-worker"), stdout=subprocess.PIPE, text=True
     ) as site:
         try:
-            yield next(word for word in next(iter(site.stdout or ())).split() if word.startswith("http")).rstrip("/")
+            words = next(iter(site.stdout or ())).split()
+            yield next(word for word in words if word.startswith("http")).rstrip("/"), site.pid
         finally:
             site.kill()

@@ -24,7 +24,7 @@ from manuscripts.store.database.catalogue import Catalogue
 from manuscripts.store.database.sqlite import CATALOGUE_FILE
 from manuscripts.store.readings.book_saving import save_book
 
-PAGES_PER_BOOK, BOOKS_PER_COLLECTION = 200, 100
+PAGES_PER_BOOK, PLATES_PER_BOOK, BOOKS_PER_COLLECTION = 200, 40, 100
 _letters = random.Random(0)
 WORDS = ["".join(_letters.choices("aaeeiioubcdlmnprst", k=_letters.randint(4, 10))) for _ in range(20_000)]
 ZIPF = list(accumulate(1 / rank for rank in range(1, len(WORDS) + 1)))
@@ -48,12 +48,15 @@ def _add_books(library: Catalogue, count: int, chance: random.Random) -> list[st
     return ids
 
 
-def _add_pages(catalogue: sqlite3.Connection, ids: list[str], chance: random.Random) -> None:
+def _add_pages(catalogue: sqlite3.Connection, ids: list[str], chance: random.Random, plates: bool) -> None:
     real_ids = catalogue.execute("SELECT id FROM real.books ORDER BY source").fetchall()
     models = [
         catalogue.execute(f"{ANALYSED} JOIN real.pages ON id = page_id WHERE book_id = ?", one).fetchall()
         for one in real_ids
     ]
+    length = PLATES_PER_BOOK if plates else PAGES_PER_BOOK
+    if plates:
+        models = [[row for rows in models for row in rows if row[2] == "picture"]]
     noise, speck = np.random.default_rng(0), to_jpeg(Image.new("RGB", (8, 8)))
 
     def noisy(embedding: bytes) -> bytes:
@@ -65,8 +68,8 @@ def _add_pages(catalogue: sqlite3.Connection, ids: list[str], chance: random.Ran
         PageImage(service=Service("https://example.org/image/NAME", 3, 1), declared_size=(3000, 4000)).to_json()
     )
     for number, book_id in enumerate(ids):
-        analyses, first = chance.choices(chance.choice(models), k=PAGES_PER_BOOK), number * PAGES_PER_BOOK + 1
-        page_ids = range(first, first + PAGES_PER_BOOK)
+        analyses, first = chance.choices(chance.choice(models), k=length), number * length + 1
+        page_ids = range(first, first + length)
         catalogue.executemany(
             "INSERT INTO pages (id, book_id, position, image_key, occurrence, label, canvas_id, canvas_size,"
             " image, status) VALUES (?, ?, ?, ?, 0, ?, ?, '[3000, 4000]', ?, 'scored')",
@@ -88,9 +91,9 @@ def _add_pages(catalogue: sqlite3.Connection, ids: list[str], chance: random.Ran
             [(one, *row[1:]) for one, row in zip(page_ids, analyses, strict=True)],
         )
         catalogue.executemany(
-            "INSERT INTO pictures (page_id, box, score, type, rank, origin, embedded_by, embedding)"
-            " SELECT ?, box, score, type, rank, origin, embedded_by, noisy(embedding)"
-            " FROM real.pictures WHERE page_id = ?",
+            "INSERT INTO pictures (page_id, box, score, type, rank, origin, embedded_by, embedding, sketch)"
+            " SELECT ?, box, score, type, rank, origin, embedded_by, noisy(embedding), sketch"
+            " FROM real.pictures WHERE page_id = ?" + " AND rank = 0" * plates,
             [(one, row[0]) for one, row in zip(page_ids, analyses, strict=True)],
         )
         catalogue.executemany("INSERT INTO working_images VALUES (?, 360, 512, ?)", [(one, speck) for one in page_ids])
@@ -110,7 +113,8 @@ def _add_covers(catalogue: sqlite3.Connection, chance: random.Random) -> None:
             catalogue.execute(f"UPDATE {table} SET jpeg = ? WHERE page_id = ?", (jpeg, page_id))
 
 
-def generate(folder: Path, books: int, real: Path) -> None:
+def generate(folder: Path, books: int, real: Path, plates: bool = False) -> None:
+    """With `plates`, the books are short, and each page has one picture."""
     chance, unfinished = random.Random(books), folder.with_suffix(".unfinished")
     (unfinished / CATALOGUE_FILE).unlink(missing_ok=True)
     with (
@@ -120,7 +124,7 @@ def generate(folder: Path, books: int, real: Path) -> None:
         catalogue.execute("ATTACH ? AS real", (str(real / CATALOGUE_FILE),))
         ids = _add_books(library, books, chance)
         with catalogue:
-            _add_pages(catalogue, ids, chance)
+            _add_pages(catalogue, ids, chance, plates)
         with library.writing() as connection:
             for book_id in ids:
                 reselect(connection, book_id)

@@ -70,7 +70,7 @@ def read_during(line: list[str], kinds: list[Address], readers: int, pause: floa
 
 def _measure(library: Path, new_book: Path) -> dict[str, str]:
     found = {}
-    with serving(library) as site:
+    with serving(library) as (site, _):
         kinds = addresses(site)
         for name, kind in kinds.items():
             found[f"{name}, 95th percentile"] = summary(list(islice(timings([kind]), 5, 5 + REQUESTS)))

@@ -15,10 +15,12 @@ from manuscripts.library.upgrade import open_catalogue
 os.environ |= {"HF_HUB_OFFLINE": "1", "no_proxy": "*", "FRONTISPIECE_BACKOFF": "0.01"}
 os.environ |= {"FRONTISPIECE_CATALOGUE_URL": "", "FRONTISPIECE_QUEUE_URL": ""}
 
+from manuscripts.analysis.query_model import QueryModel
 from manuscripts.lab.drawing.samples import draw_shelf
 from manuscripts.network.client import Client
 from manuscripts.network.policy import RequestPolicy
 from manuscripts.store.database.file_locks import FileLocks
+from tests.support import meanings
 from tests.support.cli import Cli
 from tests.support.server import Server
 from tests.support.site import Site
@@ -107,6 +109,7 @@ def librarian(cli, catalogue):
 def stand_in(request, monkeypatch):
     if not request.node.get_closest_marker("real_model"):
         monkeypatch.setattr("manuscripts.library.ingesting.load_model", StandInModel)
+        monkeypatch.setattr(QueryModel, "encode", staticmethod(meanings.encode))
 
 
 @pytest.fixture

@@ -21,19 +21,28 @@ FLOORS = {
     "content_kept": 0.965,
     "title_found": 0.54,
 }
+SEARCH_FLOORS = {"subject_in_five": 0.9, "absent_finds_nothing": 0.85, "copy_in_three": 0.9}
+
+
+def below(floors, cli, scorer):
+    scored = subprocess.run(
+        [sys.executable, *scorer], input=cli("export").stdout, capture_output=True, text=True, check=True
+    )
+    figures = dict(line.split()[:2] for line in scored.stdout.splitlines())
+    return {name: figures[name] for name, floor in floors.items() if float(figures[name]) < floor}
 
 
 def shortfalls(shared, cli):
-    scorer = [sys.executable, shared / "tools/score.py", shared / "corpus/dev"]
-    lines = subprocess.run(scorer, input=cli("export").stdout, capture_output=True, text=True, check=True).stdout
-    figures = {line.split()[0]: float(line.split()[1]) for line in lines.splitlines()}
-    return {name: figures[name] for name, floor in FLOORS.items() if figures[name] < floor}
+    return below(FLOORS, cli, [shared / "tools/score.py", shared / "corpus/dev"])
 
 
 @pytest.mark.corpus
 def test_the_dev_books_reach_their_floors_from_a_folder(shared, cli):
     cli("ingest", shared / "corpus/dev")
     assert shortfalls(shared, cli) == {}
+    with cli.serving("--no-worker") as site:
+        arguments = "tools/score_search.py", "corpus/dev", "corpus/dev-queries.json"
+        assert below(SEARCH_FLOORS, cli, [*(shared / one for one in arguments), site]) == {}
 
 
 @pytest.mark.corpus

@@ -21,6 +21,7 @@ OPTIONS_OF_FORMAT = {
     "covers": {"--changed-since", "--out", "--size", "--aspect"},
     "pictures": {"--out", "--size", "--base-url", "--initials"},
     "iiif": {"--out", "--base-url"},
+    "labels": {"--out"},
 }
 
 
@@ -51,7 +52,7 @@ def check_options(form: str, given: dict[str, object]) -> None:
     show_default=True,
     help="What to write.",
 )
-@click.option("--out", type=OUT_FOLDER, help="The folder for covers, pictures or iiif.")
+@click.option("--out", type=OUT_FOLDER, help="The folder, for any format but json and csv.")
 @click.option(
     "--changed-since", metavar="WHEN", callback=read_moment, help="Only books changed since, such as 2027-01-31."
 )
@@ -68,7 +69,7 @@ def export(
     aspect: float | None,
     initials: bool,
 ) -> None:
-    """Write the library as JSON or CSV to standard output, or as covers, pictures or IIIF to a folder.
+    """Write the library as JSON or CSV to standard output, or as covers, pictures, IIIF or labels to a folder.
 
     JSON is the staff's view, with every book and page. The others hold only what is public, and exporting to a folder
     again deletes the files that were written there for what is now hidden.

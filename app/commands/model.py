@@ -28,11 +28,9 @@ def fetch_model(library: "Library", every: bool) -> None:
     from saliency.trunk_file import ACTIVATION_TRUNK, SCREENER_ENCODER, SIGLIP, public_file
 
     click.echo(library.model_choice().fetch_trunk().parent)
-    click.echo(public_file(SIGLIP, library.model_choice().folder_of(SIGLIP)).parent)
+    click.echo(public_file(SIGLIP, library.model_choice().folder_of(SIGLIP), "tokenizer.json").parent)
     for name in (ACTIVATION_TRUNK, SCREENER_ENCODER) if every else ():
         click.echo(public_file(name).parent)
-    if every:
-        public_file(SIGLIP, file_name="tokenizer.json")
 
 
 @click.command()

@@ -27,6 +27,9 @@ DEFAULTS = SelectionOptions()
     help=f"From 0 (by score alone) to 1 (as unlike as can be); at first {DEFAULTS.variety}.",
 )
 @typed_option("--method", kind=OPTION_TYPES["method"], help=f"How pages are scored; at first {DEFAULTS.method}.")
+@typed_option("--cover", kind=OPTION_TYPES["cover"], help="Put a picture first, as at first, or the title page.")
+@typed_option("--prefer", kind=OPTION_TYPES["prefer"], help='Favour pictures of these, between commas; "" for none.')
+@typed_option("--avoid", kind=OPTION_TYPES["avoid"], help="Pass over pictures of these. Only `hide` is a guarantee.")
 @click.option("--reset", is_flag=True, help="Go back to the defaults for the options not given.")
 @click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
 @click.option("--sheet", type=click.Path(dir_okay=False, path_type=Path), help="Write the changes as an HTML page.")
@@ -44,10 +47,12 @@ def rank(
 ) -> None:
     """Choose pages again from stored analyses: for some books, a collection or everything.
 
-    Each book keeps the options that it was last ranked with. No network and no model are needed.
+    Each book keeps the options that it was last ranked with, and books that come later get those of their collection
+    and of the library. Only words that are new to the library need the model.
 
     \b
     frontispiece rank --collection Herbals -k 3 --variety 0.9 --dry-run --sheet changes.html
+    frontispiece rank --prefer "battle scenes" --avoid "nudity, violence"
     """
     from manuscripts.library.staff.reports import numbers_of_pages
 
@@ -72,7 +77,7 @@ def rank(
     if sheet:
         from app.rank_sheet import write_sheet
 
-        write_sheet(library, changed, dry_run, sheet)
+        write_sheet(library, results, dry_run, sheet)
     if dry_run:
         click.echo(f"Of {counted(count, 'book')}, {len(changed):,} would change. Nothing was stored.")
     else:

@@ -72,6 +72,7 @@ def serve(library: "Library", host: str, port: int, no_worker: bool) -> None:
     from app.web import create_app
     from app.web.staff.unsent_forms import LARGEST_REQUEST
     from app.web.waiting import WaitingSite
+    from manuscripts.library.searching import prepare
     from manuscripts.library.staff.accounts import account_names
 
     proxy, stop = library.settings["trusted_proxy"], threading.Event()
@@ -79,6 +80,8 @@ def serve(library: "Library", host: str, port: int, no_worker: bool) -> None:
     def open_site() -> "Flask":
         library.check_writable()
         site = create_app(library)
+        library.query_model(own_process=True)
+        threading.Thread(target=prepare, args=(library,), daemon=True).start()
         if not account_names(library):
             notify(f"To let a librarian sign in, run: {add_account_command(library.folder)}")
         return site
@@ -94,7 +97,7 @@ def serve(library: "Library", host: str, port: int, no_worker: bool) -> None:
             site,
             host=host,
             port=port,
-            threads=8,
+            threads=14,  # Queries by model hold at most six.
             connection_limit=500,
             asyncore_use_poll=True,
             max_request_body_size=LARGEST_REQUEST,

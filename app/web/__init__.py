@@ -7,7 +7,7 @@ from flask_wtf.csrf import CSRFProtect
 
 from app.web import errors, feeds, images, markup, staff
 from app.web.current import NumberConverter, this_url
-from app.web.patrons import books, pages, pictures, shelf
+from app.web.patrons import books, finding, pages, pictures, shelf
 from app.web.security import PublishedAt, add_headers, secret_key
 from app.web.staff import sign_in
 from manuscripts.library.api import Library
@@ -43,8 +43,10 @@ def create_app(library: Library) -> Flask:
 
     sign_in.logins.init_app(site)
     site.before_request(staff.guard)  # first: the CSRF check reads the form, and the guard says how large it may be
-    CSRFProtect(site).exempt(sign_in.keep_form)
+    protection = CSRFProtect(site)
+    for view in (sign_in.keep_form, finding.by_image, feeds.api.by_image):  # They change nothing.
+        protection.exempt(view)
     site.after_request(add_headers)
-    for module in (shelf, books, pages, pictures, images, feeds, sign_in, staff, errors):
+    for module in (shelf, books, pages, pictures, finding, images, feeds, sign_in, staff, errors):
         site.register_blueprint(module.blueprint)
     return site

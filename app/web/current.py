@@ -9,7 +9,19 @@ from werkzeug.routing import IntegerConverter
 
 from manuscripts.library.api import Library
 
-KEPT_ARGUMENTS = ("q", "collection", "has", "rights", "sort", "state", "changed_since", "book", "type")
+KEPT_ARGUMENTS = (
+    "q",
+    "collection",
+    "has",
+    "rights",
+    "sort",
+    "state",
+    "changed_since",
+    "book",
+    "type",
+    "subject",
+    "book_words",
+)
 
 
 class NumberConverter(IntegerConverter):

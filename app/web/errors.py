@@ -4,7 +4,7 @@ from urllib.parse import quote
 
 from flask import Blueprint, Response, current_app, jsonify, make_response, redirect, request
 from flask_wtf.csrf import CSRFError
-from werkzeug.exceptions import HTTPException, NotFound, ServiceUnavailable
+from werkzeug.exceptions import BadRequest, HTTPException, NotFound, ServiceUnavailable
 
 from app.web.staff.unsent_forms import offer_again, packed_form
 from manuscripts.domain import errors, limits
@@ -14,9 +14,9 @@ blueprint = Blueprint("errors", __name__)
 
 EXPLANATIONS = {
     405: "This address cannot be used in that way.",
-    413: f"That is too much to send. A manifest may take {limits.DOCUMENT_BYTES // 10**6} MB, and a form's text 1 MB.",
+    413: f"That is too much to send. An image to search by may take {limits.UPLOAD_BYTES // 10**6} MB, "
+    f"a manifest {limits.DOCUMENT_BYTES // 10**6} MB, and a form's text 1 MB.",
     500: "Something went wrong on our side. Please try again; if it goes on, tell the library.",
-    503: "The catalogue cannot be reached just now. Please try again in a few minutes.",
 }
 
 
@@ -55,9 +55,26 @@ def explain(error: HTTPException) -> Response:
 @blueprint.app_errorhandler(StoreError)
 def unavailable(error: StoreError) -> Response:
     current_app.logger.error("%s", error)
-    return explain(ServiceUnavailable())
+    return explain(ServiceUnavailable("The catalogue cannot be reached just now. Please try again in a few minutes."))
 
 
 @blueprint.app_errorhandler(errors.NotFound)
 def not_found(error: errors.NotFound) -> Response:
     return explain(NotFound(str(error) or None))
+
+
+@blueprint.app_errorhandler(errors.Busy)
+def busy(error: errors.Busy) -> Response:
+    response = explain(ServiceUnavailable(str(error)))
+    response.headers["Retry-After"] = "2"
+    return response
+
+
+@blueprint.app_errorhandler(errors.ModelMissing)
+def without_model(error: errors.ModelMissing) -> Response:
+    return explain(ServiceUnavailable(error.for_patrons))
+
+
+@blueprint.app_errorhandler(errors.BadQuery)
+def bad_query(error: errors.BadQuery) -> Response:
+    return explain(BadRequest(str(error)))

@@ -6,7 +6,6 @@ from app.web.current import current_library, number_argument
 from cropping.aspect import parse_aspect
 from manuscripts.domain.limits import DISPLAY_SIDE, SMALLEST_SIDE
 from manuscripts.library.patrons.images import (
-    Busy,
     ImageQuery,
     Jpeg,
     cover_jpeg,
@@ -72,10 +71,7 @@ def saliency(book_id: str, page_id: int) -> Response:
 
 @blueprint.get("/books/<book_id>/pages/<int:page_id>/scan.jpg")
 def scan(book_id: str, page_id: int) -> Response:
-    try:
-        return _answer(scan_jpeg(current_library(), _query(), book_id, page_id))
-    except Busy:
-        return Response(status=503, headers={"Retry-After": "2"})
+    return _answer(scan_jpeg(current_library(), _query(), book_id, page_id))
 
 
 @blueprint.get("/pictures/<int:picture_id>/image.jpg")

@@ -1,5 +1,6 @@
 """Template filters. Those for text from manifests keep it harmless."""
 
+from base64 import b64encode
 from collections.abc import Callable
 from datetime import datetime
 from typing import Any
@@ -21,6 +22,16 @@ def rich_text(value: str) -> Markup:
     return Markup("<br>").join(map(escape, value.splitlines()))
 
 
+def data_url(jpeg: bytes) -> str:
+    return f"data:image/jpeg;base64,{b64encode(jpeg).decode()}"
+
+
+def with_code(message: str) -> Markup:
+    """Messages are shared with the terminal, and have commands between backticks."""
+    parts = enumerate(message.split("`"))
+    return Markup().join(Markup("<code>{}</code>").format(part) if place % 2 else part for place, part in parts)
+
+
 def time_element(moment: datetime) -> Markup:
     return Markup('<time datetime="{}">{} UTC</time>').format(timestamp(moment), f"{moment.day} {moment:%b %Y, %H:%M}")
 
@@ -34,5 +45,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "zip": zip,
     "masked": masked,
     "counted": counted,
+    "data_url": data_url,
+    "with_code": with_code,
     "time": time_element,
 }

@@ -28,8 +28,9 @@ def secret_key(folder: Path) -> str:
 def add_headers(response: Response) -> Response:
     """A page with the zoom viewer may reach its own image service, and no other host."""
     zoom = f" http://{g.zoom_host} https://{g.zoom_host}" if g.get("zoom_host") else ""
+    inline = " data:" if g.get("inline_images") else ""
     response.headers["Content-Security-Policy"] = (
-        f"default-src 'none'; img-src 'self'{zoom}; connect-src 'self'{zoom}; script-src 'self'; "
+        f"default-src 'none'; img-src 'self'{zoom}{inline}; connect-src 'self'{zoom}; script-src 'self'; "
         f"style-src 'self' {ZOOM_VIEWER_STYLE}; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
     )
     response.headers["X-Content-Type-Options"] = "nosniff"

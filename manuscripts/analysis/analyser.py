@@ -12,8 +12,8 @@ from cropping.regression import Cropper, CropperSettings
 from manuscripts.analysis.interface import AnalysedPage, JudgedPage
 from manuscripts.analysis.judge import Judge
 from manuscripts.analysis.model_files import ModelChoice
-from manuscripts.analysis.postprocessing import Postprocessor, Reading, Screened
-from manuscripts.domain.analysis import PLAIN, Analysis, Kind
+from manuscripts.analysis.postprocessing import Postprocessor, Reading, Screened, packed
+from manuscripts.domain.analysis import PICTURE_EMBEDDER, PLAIN, Analysis, Embedding, Kind
 from saliency.devices import Batches, choose_device, number_type, run_on
 from saliency.gaze.sam import Sam, SamSettings
 from saliency.inputs import FULL
@@ -63,10 +63,16 @@ class Analyser:
             for number, image in enumerate(images)
         ]
 
-    def judge(self, image: Image.Image, analysis: Analysis) -> JudgedPage:
+    def _loaded_judge(self) -> Judge:
         with self._loading:  # A book without pictures never needs it.
             self._judge = self._judge or Judge(self.model, self.device)
-        return self._judge.judge(image, analysis)
+        return self._judge
+
+    def judge(self, image: Image.Image, analysis: Analysis) -> JudgedPage:
+        return self._loaded_judge().judge(image, analysis)
+
+    def embed(self, view: Image.Image) -> Embedding:
+        return Embedding(PICTURE_EMBEDDER, packed(self._loaded_judge().embed([view])[0]))
 
     @torch.inference_mode()
     def decode(self, image: Image.Image, encoding: Encoding) -> AnalysedPage:

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 from PIL import Image
 
-from manuscripts.domain.analysis import Analysis
+from manuscripts.domain.analysis import Analysis, Embedding
 from manuscripts.domain.pictures import Finding
 
 
@@ -21,11 +21,13 @@ class JudgedPage(NamedTuple):
 
 
 class PageAnalyser(Protocol):
-    """Both steps are functions of the pixels alone. The second is the costlier, and most pages need none."""
+    """Each step is a function of the pixels alone. Judging is the costliest, and most pages need none."""
 
     def analyse(self, images: Sequence[Image.Image]) -> list[AnalysedPage]: ...
 
     def judge(self, image: Image.Image, analysis: Analysis) -> JudgedPage: ...
+
+    def embed(self, view: Image.Image) -> Embedding: ...
 
 
 class PageModel(Protocol):

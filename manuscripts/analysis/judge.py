@@ -19,6 +19,7 @@ from manuscripts.analysis.views import leaf_of, view_of
 from manuscripts.domain.analysis import PICTURE_EMBEDDER, Analysis, Embedding, Kind, Region
 from manuscripts.domain.pictures import INITIAL, JUDGED_TYPES, SLIVER, Finding
 from manuscripts.imaging.cutting import cut
+from manuscripts.imaging.scan_signatures import sketch_of
 from saliency.devices import CPU_BATCH, number_type, run_on
 from saliency.siglip import ImageTower, squashed
 from saliency.trunk_file import SIGLIP
@@ -115,7 +116,8 @@ def concluded(head: JudgeHead, image: Image.Image, analysis: Analysis, candidate
 
     def finding(number: int, score: float, kind: str) -> Finding:
         embedding = Embedding(PICTURE_EMBEDDER, packed(candidates[number].embedding))
-        return Finding(candidates[number].box, round(score, 4), kind, embedding)
+        box = candidates[number].box
+        return Finding(box, round(score, 4), kind, embedding, sketch_of(cut(image, box)))
 
     turns = [
         (sure < head.settings.threshold, one.is_wider, -sure) for one, sure in zip(candidates, certainty, strict=True)

@@ -15,7 +15,7 @@ from saliency.errors import ModelError
 from saliency.trunk_file import SIGLIP, public_file
 
 # Raise this when a change to the code alters what an analysis holds, so that stored ones count as stale.
-ANALYSIS_REVISION = 3
+ANALYSIS_REVISION = 4
 SCREENER, JUDGE = "page-screener", "page-judge"
 
 

@@ -6,7 +6,7 @@ from cropping.boxes import Box
 from manuscripts.curation.recording import NothingToReverse, Recording
 from manuscripts.domain.analysis import Kind
 from manuscripts.domain.decisions import Action
-from manuscripts.domain.errors import FrontispieceError, found
+from manuscripts.domain.errors import BadQuery, FrontispieceError, found
 from manuscripts.domain.pages import Page
 from manuscripts.domain.pictures import INITIAL, PICTURE_TYPES, PictureRecord
 from manuscripts.domain.text import storable
@@ -18,14 +18,19 @@ SMALLEST_CROP = 0.02
 LONGEST_ALT_TEXT = 500
 
 
-def _checked(page: Page, box: Box | None) -> list[float] | None:
-    if page.analysis is None:
-        raise FrontispieceError(f"{page.name} has no image to crop: its status is '{page.status}'.")
-    if box and not (all(0 <= edge <= 1 for edge in box) and min(box.width, box.height) > SMALLEST_CROP - 1e-6):
-        raise FrontispieceError(
+def check_box(box: Box) -> None:
+    if not (all(0 <= edge <= 1 for edge in box) and min(box.width, box.height) > SMALLEST_CROP - 1e-6):
+        raise BadQuery(
             "A crop lies within the page, with its left edge before its right and its top above its bottom, "
             f"and takes at least {SMALLEST_CROP:.0%} of each side."
         )
+
+
+def _checked(page: Page, box: Box | None) -> list[float] | None:
+    if page.analysis is None:
+        raise FrontispieceError(f"{page.name} has no image to crop: its status is '{page.status}'.")
+    if box:
+        check_box(box)
     return list(box.rounded()) if box else None
 
 

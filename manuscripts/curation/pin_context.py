@@ -5,12 +5,11 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from manuscripts.curation.ranking import automatic_cover
+from manuscripts.curation.ranking import automatic_cover, steering_of
 from manuscripts.curation.shown import curated_pages
 from manuscripts.domain.books import Book
 from manuscripts.domain.pages import Page
 from manuscripts.domain.pictures import PictureRecord
-from manuscripts.selection.likeness import book_scores
 from manuscripts.store.selections import stored_selection
 from manuscripts.store.staff.decisions import decisions_on
 
@@ -21,7 +20,7 @@ def pin_context(
     decided = decisions_on(connection, book.id)
     pages = curated_pages(connection, book.id, decided)
     analyses = {page_id: page.analysis for page_id, page in pages.items()}
-    scores = dict(zip(analyses, book_scores(list(analyses.values()), book.options.method), strict=True))
+    scores = steering_of(connection, book, pages, decided).scores
     if shown is None:
         shown = [one.page_id for one in stored_selection(connection, book.id)]
 

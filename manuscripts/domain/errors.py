@@ -21,6 +21,21 @@ class NotFound(FrontispieceError):
     """There is no such thing, or none that patrons may see."""
 
 
+class BadQuery(FrontispieceError):
+    """What was asked cannot be, and the message is fit for patrons."""
+
+
+class Busy(FrontispieceError):
+    """Costly work is limited, so that browsing never waits behind it. The same request will succeed later."""
+
+
+class ModelMissing(FrontispieceError):
+    def __init__(self, for_patrons: str, cause: str) -> None:
+        """`cause` may name a local path."""
+        super().__init__(cause)
+        self.for_patrons = for_patrons
+
+
 def found(thing: Thing | None, message: str = "") -> Thing:
     if thing is None:
         raise NotFound(message)

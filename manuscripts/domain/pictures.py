@@ -12,11 +12,13 @@ from manuscripts.domain.provenance.rights import Terms
 from manuscripts.domain.text import page_name
 
 PICTURE, INITIAL = "picture", "initial"  # The first is for one whose type is not known; an initial has no scene.
-JUDGED_TYPES = "miniature", "print", "drawing", "map", "diagram", "heraldry", "photograph"
+PHOTOGRAPH = "photograph"
+JUDGED_TYPES = "miniature", "print", "drawing", "map", "diagram", "heraldry", PHOTOGRAPH
 PICTURE_TYPES = PICTURE, *JUDGED_TYPES, INITIAL
 SLIVER = 0.2  # a short side over a long one
 ROTATIONS = (0, 90, 180, 270)
 SAME_PICTURE = 0.3  # the IoU of two models' boxes
+SKETCH_SIDE = 40
 
 
 class Finding(NamedTuple):
@@ -26,6 +28,7 @@ class Finding(NamedTuple):
     score: float
     type: str
     embedding: Embedding
+    sketch: bytes = b""  # its fine detail, as a square of signed bytes
 
 
 class Origin(StrEnum):
@@ -45,7 +48,8 @@ class PictureRecord:
     type: str
     rank: int  # among its page's, from 0
     origin: Origin
-    embedding: Embedding | None  # None for one that only a curator has drawn
+    embedding: Embedding | None  # None until the model has seen one that a curator drew
+    sketch: bytes = b""
     rotation: int = 0
     alt_text: str | None = None
     by_hand: bool = False  # whether a curator drew its box
@@ -124,4 +128,24 @@ class Picture(PageCrop):
 @dataclass(frozen=True)
 class PictureFilter:
     book_id: str | None = None
-    initials: bool = False  # in place of the other pictures
+    type: str | None = None  # PICTURE stands for every type but initials
+
+
+class Relation(StrEnum):
+    """Why a match comes first."""
+
+    ALT_TEXT = "alt text"
+    IMPRESSION = "impression"  # of the same block, or another image of the same picture
+    COPY = "copy"  # of the same composition
+
+
+class PictureMatch(NamedTuple):
+    picture: Picture
+    score: float  # the cosine of its embedding with the query's
+    relation: Relation | None = None
+
+
+class Matches(NamedTuple):
+    best: list[PictureMatch]  # those asked for, of `total`
+    total: int
+    weaker: list[PictureMatch]  # not among the total

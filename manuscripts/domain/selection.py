@@ -1,6 +1,7 @@
 """What selection is told, and what it gives."""
 
 import hashlib
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -23,7 +24,7 @@ class ListedPicture(NamedTuple):
 class Outcome:
     chosen: list[Framing]
     pictures: list[ListedPicture]
-    binary_embeddings: bytes
+    pictures_stamp: int  # changes with anything that a search knows of the pictures
     cover_kind: Kind | None
     certainty: float
     progress: Progress
@@ -37,6 +38,16 @@ class Outcome:
 
 
 MOST_CHOSEN = 100
+LEARNED, TITLE = "learned", "title"
+COVERS = "picture", TITLE
+
+
+def phrases_in(words: str) -> list[str]:
+    return list(
+        dict.fromkeys(
+            filter(None, (" ".join(part.split()) for part in re.split("[,;\n\u060c\u3001\uff0c\uff1b]", words)))
+        )
+    )
 
 
 @dataclass(frozen=True)
@@ -46,6 +57,20 @@ class SelectionOptions:
     count: int = 5
     variety: float = 0.6
     method: str = "balanced"
+    cover: str = COVERS[0]
+    prefer: str = ""  # these two hold phrases between commas
+    avoid: str = ""
+    learned: str | None = None  # the name of the weights, for that method
+
+    @property
+    def vector_names(self) -> list[str]:
+        learned = [self.learned] if self.learned and self.method == LEARNED else []
+        return [*phrases_in(self.prefer), *phrases_in(self.avoid), *learned]
+
+    @property
+    def may_want_text(self) -> bool:
+        """Whether a page without a picture can be chosen in a book that has pictures."""
+        return bool(self.cover == TITLE or self.avoid or self.method == LEARNED)
 
 
 @dataclass(frozen=True)

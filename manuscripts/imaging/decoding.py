@@ -45,17 +45,15 @@ def decode(source: Path | bytes, side: int) -> Image.Image:
 
 
 def decode_with_size(
-    source: Path | bytes, side: int, frame: int = 0, part: Box = WHOLE
+    source: Path | bytes, side: int, frame: int = 0, part: Box = WHOLE, most_pixels: int | None = None
 ) -> tuple[Image.Image, tuple[int, int]]:
     """As `decode`, with the upright size that the image had. It is `part` of it that is to be `side` pixels long."""
     try:
         with open_image(source) as image:
             image.seek(frame)
             width, height = image.size
-            if width * height > limits.IMAGE_PIXELS:
-                raise ReadError(
-                    Cause.TOO_LARGE, f"the image has {width} x {height} pixels; the limit is {limits.IMAGE_PIXELS:,}"
-                )
+            if width * height > (most := most_pixels or limits.IMAGE_PIXELS):
+                raise ReadError(Cause.TOO_LARGE, f"the image has {width} x {height} pixels; the limit is {most:,}")
             if part != WHOLE:  # Whichever way up it turns out to be.
                 length = min(length_of(part, size) for size in ((width, height), (height, width)))
                 side = min(math.ceil(side * max(width, height) / length), LONGEST_DECODED)

@@ -1,6 +1,5 @@
 """Fetching pictures, and the chosen pages' crops, at display size."""
 
-import logging
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -25,7 +24,6 @@ from manuscripts.store.page_results import save_full_size
 from manuscripts.store.pages import get_page, image_addresses, working_image
 from manuscripts.store.readings.services import save_info
 
-LOOK_EVERY_SECONDS = 3
 LONGEST_ROUND_SECONDS = 120  # so that a slow host's backlog does not keep a newly pinned cover waiting
 
 
@@ -82,7 +80,8 @@ class CropFetches:
                 self.books_to_revisit.add(book.id)
 
 
-def _fetch_new_crops(catalogue: Catalogue, new_client: Callable[[], Client]) -> None:
+def fetch_new_crops(catalogue: Catalogue, new_client: Callable[[], Client]) -> None:
+    """Each new picture and newly chosen crop once. One that fails waits for `ingest` or `retry`."""
     with catalogue.reading() as connection:
         wanted = missing_crops(connection, untried_only=True, settled_only=True)
     # A new client each round: a host that was down last week deserves another try.
@@ -91,16 +90,3 @@ def _fetch_new_crops(catalogue: Catalogue, new_client: Callable[[], Client]) -> 
         end = time.monotonic() + LONGEST_ROUND_SECONDS
         while queues.busy() and time.monotonic() < end:
             time.sleep(0.1)
-
-
-def keep_crops_sharp(catalogue: Catalogue, new_client: Callable[[], Client]) -> None:
-    """Fetch each new picture and newly chosen crop once, for ever. One that fails waits for `ingest` or `retry`."""
-    while True:
-        try:
-            with catalogue.locks.attempt("crops") as ours:  # One worker is enough.
-                if ours:
-                    _fetch_new_crops(catalogue, new_client)
-        except Exception:  # The site must outlive a full disk or a locked catalogue.
-            logging.getLogger(__name__).exception("Fetching crops failed")
-            time.sleep(60)
-        time.sleep(LOOK_EVERY_SECONDS)

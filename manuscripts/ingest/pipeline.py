@@ -17,6 +17,7 @@ from manuscripts.domain.tally import Tally, Watch
 from manuscripts.ingest.analysing import analyse_pages, judge_page
 from manuscripts.ingest.crops import CropFetches
 from manuscripts.ingest.downloads import Arrival, Downloads
+from manuscripts.ingest.embedding import embed_curated_pictures
 from manuscripts.ingest.judging_queue import JudgingQueue, Turn
 from manuscripts.ingest.page_fetcher import PageFetcher, queue_name, queues_for
 from manuscripts.store import pages
@@ -102,6 +103,7 @@ class Pipeline:
                 queued = missing_crops(connection, untried_only=True)
             self.crops.submit(queued)
             self.drain(watch)
+            embed_curated_pictures(self.catalogue, self.model)
         finally:
             self.queues.close()
         return self.tally

@@ -78,3 +78,4 @@ class Recorder:
             for reference in self.discovery.late_facts():
                 if book_id := self.book_ids.get(reference.location):
                     add_operators_facts(connection, book_id, reference)
+                    refresh(connection, book_id)  # Another collection may bring other options.

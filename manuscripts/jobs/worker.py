@@ -18,7 +18,8 @@ from manuscripts.domain.provenance.credentials import masked
 from manuscripts.domain.provenance.references import Reference
 from manuscripts.domain.tally import Tally, Watch
 from manuscripts.domain.text import counted
-from manuscripts.ingest.crops import keep_crops_sharp
+from manuscripts.ingest.crops import fetch_new_crops
+from manuscripts.ingest.embedding import embed_curated_pictures
 from manuscripts.ingest.page_fetcher import PageFetcher
 from manuscripts.ingest.pipeline import Pipeline
 from manuscripts.jobs.dispatch import FILES, dispatch, files_here
@@ -30,7 +31,7 @@ from manuscripts.store.staff.jobs import Job, State
 from saliency.errors import ModelError
 
 JOBS_AT_ONCE = 6  # each for another host, so that a slow one holds up only itself
-LOOK_EVERY_SECONDS, CHECK_CANCELLING_SECONDS = 5, 0.5
+LOOK_EVERY_SECONDS, CHORE_SECONDS, CHECK_CANCELLING_SECONDS = 5, 3, 0.5
 MOST_STARTS = 10
 
 log = logging.getLogger(__name__)
@@ -48,8 +49,24 @@ class Worker:
     def start(self) -> None:
         """Its threads run until the process ends."""
         self.queue.huey.create_consumer(workers=JOBS_AT_ONCE, periodic=False, max_delay=1).start()
-        threading.Thread(target=keep_crops_sharp, args=(self.catalogue, self.new_client), daemon=True).start()
+        for name, chore in (
+            ("crops", lambda: fetch_new_crops(self.catalogue, self.new_client)),
+            ("embeddings", lambda: embed_curated_pictures(self.catalogue, self.model)),
+        ):
+            threading.Thread(target=self._keep_up, args=(name, chore), daemon=True).start()
         threading.Thread(target=self._look_for_jobs, daemon=True).start()
+
+    def _keep_up(self, name: str, chore: Callable[[], None]) -> None:
+        """With what curators and `rank` change, for ever."""
+        while True:
+            try:
+                with self.catalogue.locks.attempt(name) as ours:  # One worker is enough.
+                    if ours:
+                        chore()
+            except Exception:  # The worker must outlive a full disk or a locked catalogue.
+                log.exception("Making new %s failed", name)
+                time.sleep(60)
+            time.sleep(CHORE_SECONDS)
 
     def _hosts_to_try(self) -> list[str]:
         with self.catalogue.reading() as connection:

@@ -1,11 +1,10 @@
 """The documented Python API: docs/python.md."""
 
 import os
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from PIL import Image
 
@@ -18,12 +17,14 @@ from manuscripts.domain.decisions import Decision
 from manuscripts.domain.errors import found
 from manuscripts.domain.limits import DISPLAY_SIDE, SMALLEST_SIDE
 from manuscripts.domain.pages import Page
-from manuscripts.domain.pictures import INITIAL, Framing, PageCrop, Picture
-from manuscripts.domain.selection import Ranked, SelectionOptions
+from manuscripts.domain.pictures import INITIAL, PICTURE_TYPES, Framing, Matches, PageCrop, Picture, PictureFilter
+from manuscripts.domain.selection import Ranked
 from manuscripts.domain.tally import Tally, Watch
-from manuscripts.library import exporting
+from manuscripts.imaging.encoding import to_png
+from manuscripts.library import exporting, searching
 from manuscripts.library.curator import Curator, local_user
-from manuscripts.library.settings import OPTION_TYPES, whole_number
+from manuscripts.library.ranking import ranking_of, with_options
+from manuscripts.library.settings import one_of, whole_number
 from manuscripts.library.workspace import Workspace, reads
 from manuscripts.publish.thumbnails import crop_image
 from manuscripts.store.books import find_book, get_books, public_book
@@ -35,6 +36,7 @@ from manuscripts.store.shelf.pictures import pictures_of
 from manuscripts.store.staff.decisions import decisions_on, log
 
 BOOKS_AT_ONCE = 200
+RESULTS = whole_number(1, 1000)
 IMAGE_SIDE = whole_number(SMALLEST_SIDE, DISPLAY_SIDE)
 
 
@@ -87,6 +89,47 @@ class Library(Workspace):
             crop = page_crop(connection, Framing(subject.id, WHOLE)) if isinstance(subject, Page) else subject
             return crop_image(connection, found(crop, f"{subject.name} has no stored image."), side)
 
+    def search(
+        self,
+        words: str,
+        *,
+        collection: str | None = None,
+        book: Book | None = None,
+        type: str | None = None,
+        open_rights: bool = False,
+        limit: int = 20,
+    ) -> Matches:
+        filters, limit = self._filters(collection, book, type, open_rights), RESULTS.parse(limit)
+        meaning = searching.meaning_of(self, words)
+        with self.catalogue().reading() as connection:
+            return searching.pictures_by_words(self, connection, (words, meaning), *filters, 0, limit)
+
+    def similar(
+        self,
+        subject: Picture | Image.Image | str | os.PathLike[str],
+        *,
+        collection: str | None = None,
+        book: Book | None = None,
+        type: str | None = None,
+        open_rights: bool = False,
+        limit: int = 20,
+    ) -> Matches:
+        filters, limit = self._filters(collection, book, type, open_rights), RESULTS.parse(limit)
+        if isinstance(subject, Picture):
+            with self.catalogue().reading() as connection:
+                return searching.pictures_like(self, connection, subject, *filters, limit)
+        file = to_png(subject.convert("RGBA")) if isinstance(subject, Image.Image) else Path(subject)
+        likeness = searching.likeness_of(self, searching.image_to_search_by(file))
+        with self.catalogue().reading() as connection:
+            return searching.pictures_like_image(self, connection, likeness, *filters, limit)
+
+    def _filters(
+        self, collection: str | None, book: Book | None, type: str | None, open_rights: bool
+    ) -> tuple[BookFilter, PictureFilter]:
+        within = None if collection is None else reads(find_collection)(self, collection).id
+        wanted = PictureFilter(book.id if book else None, type and one_of(*PICTURE_TYPES).parse(type))
+        return BookFilter(collection=within, open_rights=open_rights), wanted
+
     def rank(
         self,
         *books: Book,
@@ -94,23 +137,20 @@ class Library(Workspace):
         count: int | None = None,
         variety: float | None = None,
         method: str | None = None,
+        cover: str | None = None,
+        prefer: str | Sequence[str] | None = None,
+        avoid: str | Sequence[str] | None = None,
         reset: bool = False,
         dry_run: bool = False,
     ) -> list[Ranked]:
-        given: dict[str, Any] = {"count": count, "variety": variety, "method": method}
-        changes = {name: OPTION_TYPES[name].parse(value) for name, value in given.items() if value is not None}
-        changes = (asdict(SelectionOptions()) if reset else {}) | changes
-        return list(rank_books(self.catalogue(), self._ids(books, collection), changes, dry_run))
+        given = {"count": count, "variety": variety, "method": method, "cover": cover, "prefer": prefer, "avoid": avoid}
+        ranking, report = with_options(self, ranking_of(self, books, collection), given, reset)
+        if report:
+            self.notify(report)
+        return list(rank_books(self.catalogue(), ranking, dry_run))
 
     def undo_ranking(self, *books: Book, collection: str | None = None, dry_run: bool = False) -> list[Ranked]:
-        return list(undo_ranking(self.catalogue(), self._ids(books, collection), dry_run))
-
-    def _ids(self, books: tuple[Book, ...], collection: str | None) -> list[str]:
-        ids = [book.id for book in books]
-        if collection is not None or not books:
-            within = None if collection is None else reads(find_collection)(self, collection).id
-            ids += reads(book_ids)(self, BookFilter(collection=within))
-        return list(dict.fromkeys(ids))
+        return undo_ranking(self.catalogue(), ranking_of(self, books, collection), dry_run)
 
     def curator(self, name: str | None = None) -> Curator:
         return Curator(self, name or local_user("Python"))
@@ -123,7 +163,7 @@ class Library(Workspace):
 
     def export_files(
         self,
-        form: Literal["covers", "iiif", "pictures"],
+        form: Literal["covers", "iiif", "pictures", "labels"],
         out: str | os.PathLike[str],
         *,
         base_url: str | None = None,

@@ -12,6 +12,7 @@ from manuscripts.library.workspace import Workspace, reads
 from manuscripts.publish.csv_export import csv_export
 from manuscripts.publish.export_folder import ExportFolder
 from manuscripts.publish.json_export import json_export
+from manuscripts.publish.labels import export_labels
 from manuscripts.publish.picture_dataset import export_pictures
 from manuscripts.publish.public_urls import parse_base_url
 from manuscripts.store.display_crops import missing_crops
@@ -45,14 +46,16 @@ def export_files(
 ) -> FolderExport:
     from manuscripts.publish import static_files  # iiif-prezi3 is slow to load.
 
-    if form not in ("covers", "iiif", "pictures"):
-        raise FrontispieceError(f"An export to a folder is covers, iiif or pictures, not {form!r}.")
+    if form not in ("covers", "iiif", "pictures", "labels"):
+        raise FrontispieceError(f"An export to a folder is covers, iiif, pictures or labels, not {form!r}.")
     if form == "iiif" and not base_url:  # Not the setting: that is the site's address, and these files live elsewhere.
         raise FrontispieceError("An export of IIIF needs the base URL at which the folder will be served.")
     with library.catalogue().reading() as connection:
         folder = ExportFolder(out, f"{form}-{library.id}")
         if form == "iiif":
             static_files.export_iiif(connection, folder, parse_base_url(base_url or ""), library.settings["site_title"])
+        elif form == "labels":
+            export_labels(connection, folder)
         elif form == "pictures":
             site = parse_base_url(base_url) if base_url else library.settings["base_url"]
             export_pictures(connection, folder, side, site, initials)

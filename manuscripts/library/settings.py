@@ -10,7 +10,9 @@ from typing import Any
 from pydantic_core import SchemaValidator, ValidationError, core_schema
 
 from manuscripts.domain.errors import FrontispieceError
-from manuscripts.domain.selection import MOST_CHOSEN
+from manuscripts.domain.limits import MOST_PHRASES, QUERY_CHARACTERS
+from manuscripts.domain.selection import COVERS, LEARNED, MOST_CHOSEN, phrases_in
+from manuscripts.domain.text import storable
 from manuscripts.publish.public_urls import parse_base_url
 from manuscripts.selection.scoring import METHODS
 
@@ -145,4 +147,20 @@ def _hosts(tables: Any, path: Path) -> dict[str, dict[str, Any]]:
     }
 
 
-OPTION_TYPES = {"count": whole_number(1, MOST_CHOSEN), "variety": number(0, 1), "method": one_of(*METHODS)}
+def _phrases(value: object) -> str:
+    phrases = phrases_in(storable(", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)))
+    if len(phrases) > MOST_PHRASES or any(len(phrase) > QUERY_CHARACTERS for phrase in phrases):
+        raise FrontispieceError(
+            f"Give at most {MOST_PHRASES} phrases of {QUERY_CHARACTERS} characters, between commas."
+        )
+    return ", ".join(phrases)
+
+
+OPTION_TYPES = {
+    "count": whole_number(1, MOST_CHOSEN),
+    "variety": number(0, 1),
+    "method": one_of(*METHODS, LEARNED),
+    "cover": one_of(*COVERS),
+    "prefer": ValueType("WORDS", _phrases),
+    "avoid": ValueType("WORDS", _phrases),
+}

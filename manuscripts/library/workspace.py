@@ -10,10 +10,12 @@ from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 from sqlalchemy import Connection
 
 from manuscripts.analysis.model_files import ModelChoice
+from manuscripts.analysis.query_model import QueryModel
 from manuscripts.domain.errors import StoreError
 from manuscripts.domain.provenance.credentials import masked
 from manuscripts.library.settings import checked_options, load_settings
 from manuscripts.library.upgrade import open_catalogue
+from manuscripts.search.index import PictureIndex
 from manuscripts.store.database.catalogue import Catalogue
 
 Arguments = ParamSpec("Arguments")
@@ -25,7 +27,9 @@ class Workspace:
         self.folder, self.options = folder.expanduser(), checked_options(options)
         self.notify: Callable[[str], None] = lambda message: logging.getLogger("manuscripts").warning(masked(message))
         self._catalogue: Catalogue | None = None
+        self._query_model: QueryModel | None = None
         self._opening = threading.Lock()
+        self.index = PictureIndex()
 
     @cached_property
     def settings(self) -> dict[str, Any]:
@@ -56,8 +60,16 @@ class Workspace:
             *(settings[name] for name in ("model_dir", "trunk_dir", "device", "map", "pace", "precision"))
         )
 
+    def query_model(self, own_process: bool = False) -> QueryModel:
+        """The first call says where it runs."""
+        with self._opening:
+            self._query_model = self._query_model or QueryModel(self.model_choice(), own_process)
+            return self._query_model
+
     def close(self) -> None:
         with self._opening:
+            if self._query_model:
+                self._query_model.close()
             if self._catalogue:
                 self._catalogue.close()
             self._catalogue = None

@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
+from manuscripts.curation.ranking import steering_of
 from manuscripts.curation.shown import as_chosen, curated_page
 from manuscripts.domain.analysis import JUNK
 from manuscripts.domain.books import Book, BookFilter
@@ -21,7 +22,6 @@ from manuscripts.publish.links import canvas_target, image_region_url
 from manuscripts.selection.choose import title_pages
 from manuscripts.selection.curated import CuratedPage, curated
 from manuscripts.selection.likeness import typicalities
-from manuscripts.selection.scoring import METHODS
 from manuscripts.store.books import each_book, progress_of, sources_of
 from manuscripts.store.collections import list_collections
 from manuscripts.store.pages import departed_pages, pages_of
@@ -49,7 +49,7 @@ def _picture(picture: PictureRecord, page: Page) -> dict[str, Any]:
 
 
 def page_record(
-    page: Page, shown: CuratedPage | None, book: Book, typicality: float, decided: Decisions
+    page: Page, shown: CuratedPage | None, book: Book, score: float, typicality: float, decided: Decisions
 ) -> dict[str, Any]:
     analysis, framing = (shown.analysis, shown.framing) if shown else (None, None)
     pictures = shown.pictures if shown else ()
@@ -60,7 +60,7 @@ def page_record(
         "status": page.status,
         "kind": analysis and analysis.kind,
         "model_kind": page.analysis and page.analysis.kind,
-        "score": analysis and round(METHODS[book.options.method](analysis.parts, typicality), 6),
+        "score": analysis and round(score, 6),
         "score_parts": analysis and asdict(analysis.parts) | {"typicality": typicality},
         "crop": framing and framing.box,
         "picture_id": framing and framing.picture_id,
@@ -83,6 +83,7 @@ def book_record(connection: Connection, book: Book) -> dict[str, Any]:
     chosen, decided = chosen_pages(connection, [book.id])[book.id], decisions_on(connection, book.id)
     pages, records = pages_of(connection, book.id), records_of_book(connection, book.id)
     scored = {page.id: curated(page.id, page.analysis, records[page.id], decided) for page in pages if page.analysis}
+    scores = steering_of(connection, book, scored, decided).scores
     scored = as_chosen(scored, stored_selection(connection, book.id))
     titles = {page.page_id for page in title_pages([one for one in scored.values() if one.analysis.kind not in JUNK])}
     typicality = dict(zip(scored, typicalities([page.analysis for page in scored.values()]), strict=True))
@@ -110,7 +111,7 @@ def book_record(connection: Connection, book: Book) -> dict[str, Any]:
             for page in departed_pages(connection, decided.pages)
         ],
         "pages": [
-            page_record(page, scored.get(page.id), book, typicality.get(page.id, 1), decided)
+            page_record(page, scored.get(page.id), book, scores.get(page.id, 0), typicality.get(page.id, 1), decided)
             | {"title_page": page.id in titles}
             for page in pages
         ],

@@ -1,1 +1,1 @@
-"""Finding pictures."""
+"""Finding pictures: by words, by likeness and by subject."""

@@ -1,31 +1,42 @@
-"""More like this: the public pictures nearest to one."""
+"""Pictures like an image: other impressions and copies first, and none once the likeness ends."""
 
-from collections import Counter
-
+import numpy as np
+from numpy.typing import NDArray
 from sqlalchemy import Connection
 
-from manuscripts.domain.pictures import INITIAL, Picture
-from manuscripts.selection.binary_embeddings import nearest_binary_embeddings
-from manuscripts.selection.likeness import cosines, scale_of, vectors_of
-from manuscripts.store.shelf.pictures import embeddings_of, public_binary_embeddings, public_picture, public_pictures
+from manuscripts.domain.analysis import Embedding
+from manuscripts.domain.pictures import PHOTOGRAPH, Matches, Relation
+from manuscripts.search.index import TYPE_NUMBERS, Snapshot, best_rows
+from manuscripts.search.matching import WEAKER_MATCHES, matches_at
+from manuscripts.selection.likeness import scale_of
+from manuscripts.selection.sketches import relation_of
+from manuscripts.store.shelf.embeddings import sketches_of
 
-SHORTLIST = 600
-FROM_ONE_BOOK = 4  # before other books get their turn: a picture's nearest are nearly all from its own
+COMPARED = 24  # the nearest, by their sketches too
+WEAKER_BY = 0.15
 
 
-def similar_pictures(connection: Connection, picture_id: int | None, count: int) -> list[Picture]:
-    """Initials for an initial, and other pictures for any other. None for one that has no embedding."""
-    picture = public_picture(connection, picture_id) if picture_id else None
-    if not (picture and (own := embeddings_of(connection, [picture.id]).get(picture.id))):
-        return []
-    shortlist = nearest_binary_embeddings(own, picture.type == INITIAL, public_binary_embeddings(connection), SHORTLIST)
-    embeddings = embeddings_of(connection, shortlist)
-    vectors = vectors_of([own, *embeddings.values()])
-    likeness = dict(zip(embeddings, cosines(vectors[1:], vectors[0]).tolist(), strict=True))
-    others = public_pictures(connection, [one for one in likeness if likeness[one] < scale_of(own).same])
-    taken: Counter[str] = Counter()
-    rounds = {}
-    for other in sorted(others, key=lambda other: (-likeness[other.id], other.id)):
-        rounds[other] = taken[other.book_id] // FROM_ONE_BOOK
-        taken[other.book_id] += 1
-    return sorted(rounds, key=rounds.__getitem__)[:count]
+def by_likeness(
+    connection: Connection,
+    index: Snapshot,
+    allowed: NDArray[np.bool_],
+    embedding: Embedding,
+    sketch: bytes,
+    count: int,
+    with_weaker: bool = False,
+) -> Matches:
+    scores, least = index.cosines(embedding), scale_of(embedding).unrelated
+    rows = best_rows(scores, allowed & (scores >= least), max(count, COMPARED))
+    sketches = sketches_of(connection, index.ids[rows[:COMPARED]].tolist())
+    relations = {
+        row: relation
+        for row in rows[:COMPARED]
+        if (
+            relation := relation_of(sketch, sketches[int(index.ids[row])], index.types[row] == TYPE_NUMBERS[PHOTOGRAPH])
+        )
+    }
+    rows.sort(key=lambda row: (relations.get(row) != Relation.IMPRESSION, row not in relations))
+    best = matches_at(connection, index, rows[:count], scores, relations)
+    far = allowed & (scores < least) & (scores >= least - WEAKER_BY)
+    weaker = best_rows(scores, far, WEAKER_MATCHES) if with_weaker and len(best) < count else []
+    return Matches(best, len(best), matches_at(connection, index, weaker, scores, {}))

@@ -7,8 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from manuscripts.domain.analysis import JUNK, SHOWY, Analysis, Kind
+from manuscripts.domain.pictures import PHOTOGRAPH, PictureRecord, Relation
 from manuscripts.domain.selection import SelectionOptions
 from manuscripts.selection.likeness import book_scores, cosines, scale_of, vectors_of
+from manuscripts.selection.sketches import relation_of
 
 # A page that scores less than this share of the cover would only dilute the book.
 WORTH_SHOWING = 0.12
@@ -20,6 +22,10 @@ FRONT_MATTER_PAGES = 12
 class Candidate:
     page_id: int
     analysis: Analysis
+
+    @property
+    def shown(self) -> PictureRecord | None:
+        return None
 
 
 def choose_pages(
@@ -70,11 +76,27 @@ def _varied(
         repetition = np.maximum(repetition, (others @ latest - unrelated) / (1 - unrelated)).clip(max=1)
         left &= (page_ids != chosen[place].page_id) & ((cosines(others, latest) < same) | (not options.variety))
         if place == len(chosen) - 1:
-            if not left.any():
-                break
             merits = precedence + scores * (1 - options.variety * repetition)
-            chosen.append(pages[np.argmax(np.where(left, merits, -np.inf))])
+            for row in np.argsort(-merits, kind="stable"):
+                if left[row] and not any(_repeats(pages[row], one, options) for one in chosen):
+                    chosen.append(pages[row])
+                    break
+                left[row] = False
+            else:
+                break
     return chosen
+
+
+def _repeats(page: Candidate, other: Candidate, options: SelectionOptions) -> bool:
+    """Another impression of a block adds nothing, even where no variety is asked for."""
+    one, two = page.shown, other.shown
+    if not (one and two and one.embedding and two.embedding):
+        return False
+    first, second = vectors_of([one.embedding, two.embedding])
+    if cosines(first, second) < scale_of(one.embedding).unrelated:
+        return False
+    relation = relation_of(one.sketch, two.sketch, one.type == PHOTOGRAPH)
+    return relation == Relation.IMPRESSION or bool(relation and options.variety)
 
 
 def title_pages(pages: Sequence[Candidate]) -> list[Candidate]:

@@ -25,6 +25,10 @@ class CuratedPage(Candidate):
     may_crop: bool  # False if a curator has said how it is shown
 
     @property
+    def shown(self) -> PictureRecord | None:
+        return next((one for one in self.pictures if one.id == self.framing.picture_id), None)
+
+    @property
     def glimpse(self) -> Framing:
         """After the cover, a page that has only initials is shown by the best of them."""
         initial = next((one for one in self.pictures if one.listed), None)

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from manuscripts.domain.analysis import Kind
+from manuscripts.domain.pictures import PictureRecord
+from manuscripts.domain.selection import LEARNED, TITLE
+from manuscripts.selection.taste.steering import SEEMS_TO, Taste
 
 KIND_NAMES = {
     Kind.PICTURE: "a picture",
@@ -61,3 +64,14 @@ class Explanation:
 def reason_for(part: str, value: float) -> Reason:
     name, bounds, wordings = WORDS[part]
     return Reason(name, value, wordings[sum(value >= bound for bound in bounds)])
+
+
+def taste_in_words(taste: Taste, picture: PictureRecord | None) -> list[str]:
+    options = taste.options
+    sentences = ["The library puts title pages first."] * (options.cover == TITLE)
+    sentences += ["The scores are learned from its librarians' choices."] * (options.method == LEARNED)
+    for verb, words in (("prefers", options.prefer), ("avoids", options.avoid)):
+        if seen := taste.seen_in(picture, words):
+            shown = ", ".join(f"“{phrase}”" for phrase, clearly in seen.items() if clearly >= SEEMS_TO)
+            sentences.append(f"The library {verb} “{words}”; the model sees {shown or 'none of that'} here.")
+    return sentences

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from manuscripts.domain.analysis import PICTURE_EMBEDDER, Analysis, Embedding, Kind
-from manuscripts.selection.scoring import METHODS
+from manuscripts.selection.scoring import METHODS, balanced
 
 FEWEST_FOR_A_TYPE = 4
 
@@ -47,4 +47,5 @@ def typicalities(book: Sequence[Analysis]) -> list[float]:
 
 
 def book_scores(book: Sequence[Analysis], method: str) -> list[float]:
-    return [METHODS[method](one.parts, typicality) for one, typicality in zip(book, typicalities(book), strict=True)]
+    score = METHODS.get(method, balanced)  # A learned taste starts from that.
+    return [score(one.parts, typicality) for one, typicality in zip(book, typicalities(book), strict=True)]

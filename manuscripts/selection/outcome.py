@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from zlib import crc32
 
 from cropping.boxes import WHOLE
 from manuscripts.domain.analysis import JUNK, Analysis, Kind
@@ -9,27 +10,28 @@ from manuscripts.domain.decisions import Decisions
 from manuscripts.domain.pages import Progress
 from manuscripts.domain.pictures import INITIAL, PictureRecord
 from manuscripts.domain.provenance.rights import Terms, is_open
-from manuscripts.domain.selection import MOST_CHOSEN, ListedPicture, Outcome, SelectionOptions
-from manuscripts.selection.binary_embeddings import binary_embeddings_of
+from manuscripts.domain.selection import MOST_CHOSEN, ListedPicture, Outcome
 from manuscripts.selection.choose import choose_pages, title_pages
 from manuscripts.selection.curated import CuratedPage, framing_of
-from manuscripts.selection.likeness import book_scores
+from manuscripts.selection.taste.steering import Taste, steered
 
 
 def outcome_of(
     pages: Sequence[CuratedPage],
-    options: SelectionOptions,
+    taste: Taste,
     decided: Decisions,
     progress: Progress,
     terms: Terms,
     own_terms: Mapping[int, Terms],
 ) -> Outcome:
     """`terms` are the book's; `own_terms` are those of the pages that state any."""
-    barred = decided.barred
+    steering = steered(pages, taste, decided.barred, decided.pinned)
+    pages, scores, options = list(steering.pages.values()), steering.scores, taste.options
+    barred = decided.barred | steering.shunned.difference(decided.wanted, decided.after_cover)
     allowed = {page.page_id: page for page in pages if page.page_id not in barred}
-    all_scores = book_scores([page.analysis for page in pages], options.method)
-    scores = {page.page_id: score for page, score in zip(pages, all_scores, strict=True)}
     wanted = [page_id for page_id in decided.wanted if page_id in allowed]
+    title_page = None if wanted else steering.title_page
+    wanted = [title_page] if title_page else wanted
     if decided.after_cover:
         cover = wanted[:1] or choose_pages(pages, options, (), barred, progress.complete, scores)[:1]
         wanted = list(dict.fromkeys([*cover, *decided.after_cover]))
@@ -44,21 +46,16 @@ def outcome_of(
 
     framings = [allowed[page_id].glimpse if rank else allowed[page_id].framing for rank, page_id in enumerate(chosen)]
     pictures = [one for _, one in listed if one.type != INITIAL]
-    if chosen and len(pictures) == 1 and _is_a_device(pictures[0], allowed[chosen[0]], decided):
+    if chosen and _stands_as_title_page(allowed[chosen[0]], decided, asked=bool(title_page) or len(pictures) == 1):
         framings[0] = framings[0]._replace(box=WHOLE)
 
     return Outcome(
         framings,
         [
-            ListedPicture(
-                framing_of(one),
-                one.type,
-                places[one.id],
-                opens.get(one.page_id, book_is_open),
-            )
+            ListedPicture(framing_of(one), one.type, places[one.id], opens.get(one.page_id, book_is_open))
             for _, one in listed
         ],
-        binary_embeddings_of([one for _, one in listed]),
+        _stamp([(one, opens.get(one.page_id, book_is_open)) for _, one in listed]),
         allowed[chosen[0]].analysis.kind if chosen else None,
         round(_certainty(allowed[chosen[0]].analysis), 4) if chosen else 0,
         progress,
@@ -68,10 +65,19 @@ def outcome_of(
     )
 
 
-def _is_a_device(picture: PictureRecord, cover: CuratedPage, decided: Decisions) -> bool:
-    """A book's only picture, if it is on the title page, says less of the book than that page does."""
-    is_left_to_us = cover.may_crop and cover.framing.picture_id == picture.id != decided.pinned_picture
-    return is_left_to_us and bool(title_pages([cover]))
+def _stands_as_title_page(cover: CuratedPage, decided: Decisions, asked: bool) -> bool:
+    """Where a title page is wanted, or a book's only picture is on it, the page says more than its picture does."""
+    is_left_to_us = cover.may_crop and cover.framing.picture_id not in (None, decided.pinned_picture)
+    return asked and is_left_to_us and bool(title_pages([cover]))
+
+
+def _stamp(pictures: list[tuple[PictureRecord, bool]]) -> int:
+    """0 for none."""
+    facts = [
+        (one.id, one.type, one.alt_text, is_open, one.embedding and one.embedding.model) for one, is_open in pictures
+    ]
+    vectors = b"".join(one.embedding.vector for one, _ in pictures if one.embedding)
+    return 1 + crc32(vectors, crc32(repr(facts).encode())) if pictures else 0
 
 
 def _places(listed: list[tuple[CuratedPage, PictureRecord]], chosen: list[int]) -> dict[int, float]:

@@ -8,9 +8,9 @@ from manuscripts.domain.books import Collection
 from manuscripts.domain.errors import FrontispieceError
 from manuscripts.domain.provenance.credentials import masked
 from manuscripts.store.books import source_key
-from manuscripts.store.database.catalogue import put
 from manuscripts.store.database.schema import books, collection_books, collections
 from manuscripts.store.shelf.listing import STATES
+from manuscripts.store.staff.rankings import catch_up
 
 
 def save_collection(connection: Connection, source: str, label: str) -> int:
@@ -23,8 +23,11 @@ def save_collection(connection: Connection, source: str, label: str) -> int:
 
 
 def add_to_collections(connection: Connection, book_id: str, collection_ids: Iterable[int]) -> None:
-    for collection_id in collection_ids:
-        put(connection, collection_books, collection_id=collection_id, book_id=book_id)
+    """The book takes the options that the collections were ranked with."""
+    earlier = connection.scalars(select(collection_books.c.collection_id).filter_by(book_id=book_id))
+    if joined := set(collection_ids).difference(earlier.all()):
+        connection.execute(collection_books.insert(), [{"collection_id": one, "book_id": book_id} for one in joined])
+        catch_up(connection, book_id, joined)
 
 
 def list_collections(connection: Connection, on_shelf: bool = False, holding: str | None = None) -> list[Collection]:

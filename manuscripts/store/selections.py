@@ -13,7 +13,6 @@ from manuscripts.domain.pictures import INITIAL, Framing, PageCrop
 from manuscripts.domain.provenance.rights import Terms
 from manuscripts.domain.selection import Outcome, SelectionOptions
 from manuscripts.store.database.schema import (
-    binary_embeddings,
     books,
     crops,
     listed_pictures,
@@ -55,7 +54,6 @@ DERIVED = {
     for table, key, others in (
         (selections, "rank", FRAMING),
         (listed_pictures, "picture_id", (*FRAMING[:-1], "type", "is_initial", "place", "open_rights")),
-        (binary_embeddings, "packed", ()),
     )
 }
 SUMMARISE = books.update().where(books.c.id == bindparam("book"))
@@ -113,8 +111,6 @@ def save_outcome(connection: Connection, book: Book, options: SelectionOptions, 
     }
     changed = _replace_rows(connection, selections, book.id, chosen)
     changed |= _replace_rows(connection, listed_pictures, book.id, listed)
-    packed = outcome.binary_embeddings
-    _replace_rows(connection, binary_embeddings, book.id, {(packed,)} if packed else set())
     on_wall = [one for one in outcome.pictures if one.type != INITIAL]
     counts = {"page_count": outcome.progress.total, "scored_count": outcome.progress.scored}
     changed |= (outcome.cover_kind, *counts.values()) != (book.cover_kind, book.page_count, book.scored_count)
@@ -128,6 +124,7 @@ def save_outcome(connection: Connection, book: Book, options: SelectionOptions, 
         "cover_kind": outcome.cover_kind,
         "certainty": outcome.certainty,
         "outcome_digest": outcome.digest,
+        "pictures_stamp": outcome.pictures_stamp,
         "changed_at": now() if changed else book.changed_at,
     }
     connection.execute(SUMMARISE, {"book": book.id} | counts | summary)

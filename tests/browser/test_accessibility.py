@@ -38,11 +38,17 @@ def test_no_page_breaks_wcag_aa_or_scrolls_sideways(open_tab, sign_in, packages,
         "/?q=nothing",
         "/collections",
         "/pictures",
+        "/pictures?q=a+plant+with+roots",
+        "/?q=a+plant+with+roots",
+        "/subjects",
+        "/pictures/by-image",
+        f"/pictures/{cover}/beside/{beside}",
+        f"{page}/region?left=10&top=10&right=90&bottom=70",
         f"{page}/similar",
         "/none",
         "/staff/sign-in",
     ]
-    staff = [f"/staff{path}" for path in ("/", "/ingests/1", "/books", "/review", "/log", *editors, *books)]
+    staff = [f"/staff{path}" for path in ("/", "/ingests/1", "/books", "/review", "/taste", "/log", *editors, *books)]
     axe, tab, found = (packages / "axe-core/axe.min.js").read_text("utf-8"), open_tab(width, color_scheme=scheme), {}
 
     def check(name):

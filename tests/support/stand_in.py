@@ -58,6 +58,9 @@ class StandInModel:
         parts = replace(analysis.parts, merit=analysis.parts.contrast * 0.6, certainty=analysis.parts.contrast)
         return JudgedPage(replace(analysis, parts=parts, judged=True), pictures)
 
+    def embed(self, view):
+        return self._analysis(crc32(view.tobytes()), Kind.TEXT, [], 0).embedding._replace(model="stand-in")
+
     def _leaf(self, image):
         """Odd leaves are pictures, the higher the better; even ones are text."""
         number = number_of(image)
@@ -71,7 +74,7 @@ class StandInModel:
 
     def _analysis(self, number, kind, boxes, contrast):
         kind = Kind.PICTURE if boxes else kind
-        vector = np.isin(np.arange(384), [number % 383, 383]).astype(float)  # Every two are equally alike.
+        vector = np.isin(np.arange(384), [number % 382, 382, 383]).astype(float)  # Every two are equally alike.
         embedding = Embedding(self.version, (vector / np.linalg.norm(vector)).astype("<f2").tobytes())
         chances = (float(kind == one) for one in (Kind.PICTURE, Kind.DECORATED, Kind.TEXT, Kind.BINDING))
         parts = Parts(contrast * bool(boxes), 0.4, 0.9, 0.5, 0.5, 0, 0.5, 0, *chances)

@@ -5,19 +5,20 @@ from dataclasses import replace
 from flask import Blueprint, abort, request
 
 from app.web.current import base_url, current_library, page_number, this_url
-from app.web.patrons.pictures import requested_pictures
+from app.web.patrons.finding import requested_pictures, uploaded_image
 from app.web.patrons.shelf import requested_books
 from manuscripts.domain.clock import in_utc, parse_moment
 from manuscripts.library.paging import Pager
 from manuscripts.library.patrons import feeds
 from manuscripts.library.patrons.feeds import Record
+from manuscripts.library.patrons.likeness import picture_of_page, picture_with_id
 
 blueprint = Blueprint("api", __name__)
 
 
-def _paged(name: str, records: list[Record], pager: Pager) -> Record:
+def _paged(lists: Record, pager: Pager) -> Record:
     following = this_url(page=pager.number + 1, _external=True) if pager.number < pager.last else None
-    return {"total": pager.total, "next": following, name: records}
+    return {"total": pager.total, "next": following} | lists
 
 
 @blueprint.get("/books")
@@ -28,7 +29,8 @@ def books() -> Record:
         wanted = replace(wanted, changed_since=in_utc(parse_moment(since)) if since else None)
     except ValueError as error:
         abort(400, f"{error}.")
-    return _paged("books", *feeds.book_records(current_library(), wanted, order, page_number(), base_url()))
+    records, pager = feeds.book_records(current_library(), wanted, order, page_number(), base_url())
+    return _paged({"books": records}, pager)
 
 
 @blueprint.get("/books/<book_id>")
@@ -38,15 +40,12 @@ def book(book_id: str) -> Record:
 
 @blueprint.get("/books/<book_id>/pages/<int:page_id>/similar")
 def like_page(book_id: str, page_id: int) -> Record:
-    return {"pictures": feeds.records_like_page(current_library(), book_id, page_id, base_url())}
+    return feeds.similar_records(current_library(), picture_of_page(book_id, page_id), requested_pictures(), base_url())
 
 
 @blueprint.get("/pictures")
 def pictures() -> Record:
-    among, _ = requested_books()
-    return _paged(
-        "pictures", *feeds.picture_records(current_library(), among, requested_pictures(), page_number(), base_url())
-    )
+    return _paged(*feeds.picture_records(current_library(), requested_pictures(), page_number(), base_url()))
 
 
 @blueprint.get("/pictures/<int:picture_id>")
@@ -56,7 +55,12 @@ def picture(picture_id: int) -> Record:
 
 @blueprint.get("/pictures/<int:picture_id>/similar")
 def like_picture(picture_id: int) -> Record:
-    return {"pictures": feeds.records_like_picture(current_library(), picture_id, base_url())}
+    return feeds.similar_records(current_library(), picture_with_id(picture_id), requested_pictures(), base_url())
+
+
+@blueprint.post("/pictures/by-image")
+def by_image() -> Record:
+    return feeds.upload_records(current_library(), uploaded_image(), requested_pictures(), base_url())
 
 
 @blueprint.get("/collections")

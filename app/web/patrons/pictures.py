@@ -1,27 +1,14 @@
-"""A picture, and pictures from across the library."""
+"""A picture, and two side by side."""
 
 import io
 
-from flask import Blueprint, Response, render_template, request, send_file
+from flask import Blueprint, Response, render_template, send_file
 
-from app.web.current import base_url, current_library, one_of_argument, page_number
-from app.web.patrons.shelf import requested_books
-from manuscripts.domain.pictures import INITIAL, PICTURE, PictureFilter
+from app.web.current import base_url, current_library
 from manuscripts.library.patrons.images import picture_download
-from manuscripts.library.patrons.pictures import like_page_screen, like_picture_screen, picture_screen, wall_screen
+from manuscripts.library.patrons.pictures import comparison_screen, picture_screen
 
 blueprint = Blueprint("pictures", __name__)
-
-
-def requested_pictures() -> PictureFilter:
-    return PictureFilter(request.args.get("book") or None, one_of_argument("type", [PICTURE, INITIAL]) == INITIAL)
-
-
-@blueprint.get("/pictures")
-def wall() -> str:
-    (among, _), sought = requested_books(), requested_pictures()
-    screen = wall_screen(current_library(), among, sought, page_number())
-    return render_template("wall.html", **screen, wanted=among, sought=sought)
 
 
 @blueprint.get("/pictures/<int:picture_id>")
@@ -35,11 +22,6 @@ def download(picture_id: int) -> Response:
     return send_file(io.BytesIO(jpeg), "image/jpeg", as_attachment=True, download_name=name)
 
 
-@blueprint.get("/pictures/<int:picture_id>/similar")
-def like_picture(picture_id: int) -> str:
-    return render_template("similar.html", **like_picture_screen(current_library(), picture_id))
-
-
-@blueprint.get("/books/<book_id>/pages/<int:page_id>/similar")
-def like_page(book_id: str, page_id: int) -> str:
-    return render_template("similar.html", **like_page_screen(current_library(), book_id, page_id))
+@blueprint.get("/pictures/<int:picture_id>/beside/<int:other_id>")
+def beside(picture_id: int, other_id: int) -> str:
+    return render_template("comparison.html", **comparison_screen(current_library(), (picture_id, other_id)))

@@ -4,6 +4,7 @@ from flask import Blueprint, render_template, request
 
 from app.web.current import current_library, number_argument, one_of_argument, page_number
 from manuscripts.domain.books import CONTENT_KINDS, BookFilter
+from manuscripts.library.patrons.finding import beside_books
 from manuscripts.library.patrons.shelf import collections_screen, shelf_screen
 
 SORTS = {"match": "Best match", "title": "Title", "newest": "Newest", "illustrated": "Most illustrated"}
@@ -24,8 +25,15 @@ def shelf() -> str:
     wanted, order = requested_books()
     screen = shelf_screen(current_library(), wanted, order, page_number())
     sorts = {name: words for name, words in SORTS.items() if name != "match" or wanted.words}
+    pictures = beside_books(current_library(), wanted) if wanted.words and page_number() == 1 else None
     return render_template(
-        "shelf.html", **screen, wanted=wanted, narrowed=wanted != BookFilter(), order=order, sorts=sorts
+        "shelf.html",
+        **screen,
+        pictures=pictures,
+        wanted=wanted,
+        narrowed=wanted != BookFilter(),
+        order=order,
+        sorts=sorts,
     )
 
 

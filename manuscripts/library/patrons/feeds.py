@@ -2,22 +2,22 @@
 
 from sqlalchemy import Connection
 
-from manuscripts.curation.shown import shown_crop
 from manuscripts.domain.books import BookFilter
 from manuscripts.domain.errors import found
-from manuscripts.domain.pictures import Picture, PictureFilter
+from manuscripts.domain.pictures import Matches, PictureMatch
 from manuscripts.domain.text import without_markup
 from manuscripts.library.paging import Pager, listing_of
-from manuscripts.library.patrons.books import public_page
-from manuscripts.library.patrons.pictures import SIMILAR_PICTURES, books_of, some_pictures
+from manuscripts.library.patrons.finding import PictureQuery, some_pictures
+from manuscripts.library.patrons.likeness import Original, like_crop, upload_screen
+from manuscripts.library.patrons.pictures import books_of
 from manuscripts.library.patrons.shelf import on_shelf
-from manuscripts.library.workspace import reads
+from manuscripts.library.searching import meaning_of
+from manuscripts.library.workspace import Workspace, reads
 from manuscripts.publish.api import Record as Record
 from manuscripts.publish.api import book_details, book_summary, picture_record
 from manuscripts.publish.iiif.collections import collection
 from manuscripts.publish.iiif.manifests import manifest
 from manuscripts.publish.public_urls import PublicUrls
-from manuscripts.search.similar import similar_pictures
 from manuscripts.store.books import public_book
 from manuscripts.store.collections import list_collections, shelf_collections
 from manuscripts.store.shelf.pictures import public_picture
@@ -38,36 +38,38 @@ def one_book_record(connection: Connection, book_id: str, base_url: str) -> Reco
     return book_details(connection, found(public_book(connection, book_id)), PublicUrls(base_url))
 
 
-def _records(connection: Connection, pictures: list[Picture], base_url: str) -> list[Record]:
-    books = books_of(connection, pictures)
-    return [picture_record(connection, one, books[one.book_id], PublicUrls(base_url)) for one in pictures]
+def match_records(connection: Connection, matches: Matches, base_url: str) -> dict[str, list[Record]]:
+    books = books_of(connection, [one.picture for one in matches.best + matches.weaker])
+
+    def record(match: PictureMatch) -> Record:
+        picture = picture_record(connection, match.picture, books[match.picture.book_id], PublicUrls(base_url))
+        return picture | {"score": match.score, "relation": match.relation}
+
+    return {"pictures": list(map(record, matches.best)), "weaker": list(map(record, matches.weaker))}
 
 
-@reads
 def picture_records(
-    connection: Connection, among: BookFilter, wanted: PictureFilter, page: int, base_url: str
-) -> tuple[list[Record], Pager]:
-    pictures, pager = some_pictures(connection, among, wanted, page, RECORDS_PER_PAGE)
-    return _records(connection, pictures, base_url), pager
+    library: Workspace, query: PictureQuery, page: int, base_url: str
+) -> tuple[dict[str, list[Record]], Pager]:
+    meaning = meaning_of(library, query.words) if query.words else None
+    with library.catalogue().reading() as connection:
+        matches, pager = some_pictures(library, connection, query, meaning, page, RECORDS_PER_PAGE)
+        return match_records(connection, matches, base_url), pager
 
 
 @reads
 def one_picture_record(connection: Connection, picture_id: int, base_url: str) -> Record:
-    return _records(connection, [found(public_picture(connection, picture_id))], base_url)[0]
-
-
-@reads
-def records_like_page(connection: Connection, book_id: str, page_id: int, base_url: str) -> list[Record]:
-    crop = shown_crop(connection, public_page(connection, book_id, page_id)[1])
-    return _records(
-        connection, similar_pictures(connection, crop.picture_id if crop else None, SIMILAR_PICTURES), base_url
-    )
-
-
-@reads
-def records_like_picture(connection: Connection, picture_id: int, base_url: str) -> list[Record]:
     picture = found(public_picture(connection, picture_id))
-    return _records(connection, similar_pictures(connection, picture.id, SIMILAR_PICTURES), base_url)
+    return picture_record(connection, picture, found(public_book(connection, picture.book_id)), PublicUrls(base_url))
+
+
+def similar_records(library: Workspace, original: Original, query: PictureQuery, base_url: str) -> Record:
+    with library.catalogue().reading() as connection:
+        return match_records(connection, like_crop(library, connection, original(connection), query), base_url)
+
+
+def upload_records(library: Workspace, upload: bytes, query: PictureQuery, base_url: str) -> Record:
+    return reads(match_records)(library, upload_screen(library, upload, query)["matches"], base_url)
 
 
 @reads

@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 
 from manuscripts.curation.shown import any_picture, shown_crop
 from manuscripts.domain.books import Book
-from manuscripts.domain.errors import FrontispieceError, ReadError, found
+from manuscripts.domain.errors import Busy, ReadError, found
 from manuscripts.domain.limits import DISPLAY_SIDE
 from manuscripts.domain.pages import Page
 from manuscripts.domain.pictures import PageCrop
@@ -29,10 +29,6 @@ from manuscripts.store.shelf.pictures import public_picture
 
 SCAN_SIDE = 5000
 _scan_readers = threading.Semaphore(2)  # A master can take seconds, and the shelf must not wait behind such requests.
-
-
-class Busy(FrontispieceError):
-    pass
 
 
 @dataclass(frozen=True)
@@ -112,7 +108,7 @@ def scan_jpeg(library: Workspace, query: ImageQuery, book_id: str, page_id: int)
 
     def make() -> bytes:
         if not _scan_readers.acquire(blocking=False):
-            raise Busy
+            raise Busy("Other scans are being read. Please try again in a moment.")
         try:
             return to_jpeg(read_scan(file, SCAN_SIDE)[0])
         except ReadError:

@@ -1,29 +1,25 @@
-"""One picture, and pictures from across the library."""
+"""One picture, and two side by side."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from sqlalchemy import Connection
 
 from manuscripts.curation.explaining import explain
-from manuscripts.curation.shown import shown_crop
-from manuscripts.domain.books import Book, BookFilter
+from manuscripts.domain.books import Book
 from manuscripts.domain.errors import found
 from manuscripts.domain.pages import Page
-from manuscripts.domain.pictures import INITIAL, PageCrop, Picture, PictureFilter
-from manuscripts.library.paging import Pager
+from manuscripts.domain.pictures import INITIAL, PHOTOGRAPH, PageCrop, Picture
 from manuscripts.library.patrons import Screen
-from manuscripts.library.patrons.books import public_page
-from manuscripts.library.patrons.shelf import collections_to_offer
 from manuscripts.library.workspace import reads
 from manuscripts.publish.links import citation, holders_links
 from manuscripts.publish.public_urls import PublicUrls
-from manuscripts.search.similar import similar_pictures
+from manuscripts.selection.sketches import relation_of
 from manuscripts.store.books import get_books, public_book
 from manuscripts.store.pages import get_page
-from manuscripts.store.shelf.pictures import count_pictures, pictures_of, public_picture, wall_pictures
+from manuscripts.store.shelf.embeddings import sketches_of
+from manuscripts.store.shelf.pictures import pictures_of, public_picture
 
-PICTURES_PER_PAGE, SIMILAR_PICTURES, NEIGHBOURS_EACH_WAY = 60, 24, 3
+NEIGHBOURS_EACH_WAY = 3
 
 
 def books_of(connection: Connection, pictures: Iterable[PageCrop]) -> dict[str, Book]:
@@ -33,28 +29,6 @@ def books_of(connection: Connection, pictures: Iterable[PageCrop]) -> dict[str, 
 def picture_in_context(connection: Connection, picture_id: int) -> tuple[Book, Page, Picture]:
     picture = found(public_picture(connection, picture_id))
     return found(public_book(connection, picture.book_id)), found(get_page(connection, picture.page_id)), picture
-
-
-def some_pictures(
-    connection: Connection, among: BookFilter, wanted: PictureFilter, page: int, size: int
-) -> tuple[list[Picture], Pager]:
-    if wanted.book_id is not None:
-        wanted = replace(wanted, book_id=found(public_book(connection, wanted.book_id)).id)
-    pager = Pager(page, size, count_pictures(connection, among, wanted))
-    return wall_pictures(connection, among, wanted, pager.offset, pager.size), pager
-
-
-@reads
-def wall_screen(connection: Connection, among: BookFilter, wanted: PictureFilter, page: int) -> Screen:
-    collections = collections_to_offer(connection, among)
-    pictures, pager = some_pictures(connection, among, wanted, page, PICTURES_PER_PAGE)
-    return {
-        "pictures": pictures,
-        "books": books_of(connection, pictures),
-        "within": wanted.book_id and public_book(connection, wanted.book_id),
-        "pager": pager,
-        "collections": collections,
-    }
 
 
 @reads
@@ -76,18 +50,9 @@ def picture_screen(connection: Connection, picture_id: int, base_url: str) -> Sc
     }
 
 
-def _similar_screen(connection: Connection, book: Book, original: PageCrop) -> Screen:
-    pictures = similar_pictures(connection, original.picture_id, SIMILAR_PICTURES)
-    return {"book": book, "original": original, "pictures": pictures, "books": books_of(connection, pictures)}
-
-
 @reads
-def like_page_screen(connection: Connection, book_id: str, page_id: int) -> Screen:
-    book, page = public_page(connection, book_id, page_id)
-    return _similar_screen(connection, book, found(shown_crop(connection, page) if page.analysis else None))
-
-
-@reads
-def like_picture_screen(connection: Connection, picture_id: int) -> Screen:
-    book, _, picture = picture_in_context(connection, picture_id)
-    return _similar_screen(connection, book, picture)
+def comparison_screen(connection: Connection, picture_ids: tuple[int, int]) -> Screen:
+    pair = [found(public_picture(connection, one)) for one in picture_ids]
+    sketches = sketches_of(connection, picture_ids)
+    relation = relation_of(sketches[pair[0].id], sketches[pair[1].id], pair[1].type == PHOTOGRAPH)
+    return {"pair": pair, "books": books_of(connection, pair), "relation": relation}

@@ -8,8 +8,10 @@ from sqlalchemy import Connection
 from manuscripts.curation.notices import books_withholding, lapsed_cover, why_hidden, withheld_notices
 from manuscripts.domain.books import Book, BookFilter
 from manuscripts.domain.pages import Progress
-from manuscripts.domain.pictures import Framing
-from manuscripts.library.workspace import reads
+from manuscripts.domain.pictures import Framing, Matches, PictureMatch
+from manuscripts.library import searching
+from manuscripts.library.patrons.pictures import books_of
+from manuscripts.library.workspace import Workspace, reads
 from manuscripts.publish.json_export import book_record
 from manuscripts.publish.thumbnails import thumbnail
 from manuscripts.store.books import each_book, find_book, progress_of
@@ -20,6 +22,8 @@ from manuscripts.store.pages import page_numbers
 from manuscripts.store.selections import chosen_pages, page_crop
 from manuscripts.store.shelf.listing import book_ids, count_books
 from manuscripts.store.staff.jobs import count_unfinished
+
+PREVIEW_SIDE = 180
 
 Row = dict[str, Any]
 
@@ -65,6 +69,30 @@ def review_rows(connection: Connection) -> list[Row]:
     ]
 
 
+@reads
+def match_rows(connection: Connection, matches: Matches, with_weaker: bool) -> list[Row]:
+    listed: list[tuple[PictureMatch, str | None]] = [(one, one.relation) for one in matches.best]
+    listed += [(one, "weaker") for one in matches.weaker if with_weaker]
+    books = books_of(connection, [one.picture for one, _ in listed])
+    return [
+        {
+            "id": picture.id,
+            "score": score,
+            "match": match,
+            "type": picture.type,
+            "book": picture.book_id,
+            "page": picture.index + 1,
+            "title": books[picture.book_id].label,
+        }
+        for (picture, score, _), match in listed
+    ]
+
+
+def why_unsearchable(library: Workspace) -> str | None:
+    with library.catalogue().reading() as connection:
+        return searching.why_unsearchable(library, connection)
+
+
 class BookReport(NamedTuple):
     book: Book
     record: Row  # as in the staff's JSON
@@ -108,11 +136,11 @@ numbers_of_pages = reads(page_numbers)
 
 
 @reads
-def preview(connection: Connection, framing: Framing, side: int) -> tuple[bytes, str]:
+def preview(connection: Connection, framing: Framing) -> tuple[bytes, str]:
     """Any crop as a JPEG, and its page's name."""
     crop = page_crop(connection, framing)
     return (
         (b"", "A departed page")
         if crop is None or crop.index is None
-        else (thumbnail(connection, crop, side), crop.name)
+        else (thumbnail(connection, crop, PREVIEW_SIDE), crop.name)
     )

@@ -5,6 +5,7 @@ from typing import Any
 from pydantic_core import from_json, to_json
 from sqlalchemy import (
     JSON,
+    BigInteger,
     Boolean,
     Column,
     DateTime,
@@ -24,7 +25,7 @@ from sqlalchemy import (
     true,
 )
 
-REVISION = "0003"
+REVISION = "0004"
 
 metadata = MetaData(
     naming_convention={
@@ -89,6 +90,7 @@ books = Table(
     Column("reviewed", Boolean, nullable=False, server_default=false()),  # the cover is one that a curator fixed
     Column("hides_pages", Boolean, nullable=False, server_default=false()),
     Column("outcome_digest", String(16)),
+    Column("pictures_stamp", BigInteger, nullable=False, server_default="0"),  # of all that a search knows of them
     sqlite_autoincrement=True,
 )
 
@@ -232,10 +234,12 @@ pictures = Table(
     Column("origin", String(16), nullable=False),
     Column("embedded_by", String(32)),
     Column("embedding", LargeBinary),
+    Column("sketch", LargeBinary),
+    Column("embedded_view", String(48)),  # the box and turn that those two show, if not the record's own
     sqlite_autoincrement=True,
 )
 
-# These three are derived by selection.
+# These two are derived by selection.
 selections = Table(
     "selections",
     metadata,
@@ -262,13 +266,7 @@ listed_pictures = Table(
     Column("place", Float, nullable=False),
     Column("open_rights", Boolean, nullable=False),
     Index("ix_listed_pictures_wall", "is_initial", "place", "picture_id", "book_id", "open_rights"),
-)
-
-binary_embeddings = Table(
-    "binary_embeddings",
-    metadata,
-    Column("book_id", String(16), owned_by("books.id"), primary_key=True),
-    Column("packed", LargeBinary, nullable=False),  # of all its pictures, for "more like this"
+    Index("ix_listed_pictures_by_type", "type", "place", "picture_id", "book_id", "open_rights"),
 )
 
 crops = Table(
@@ -318,6 +316,24 @@ rank_steps = Table(
     Column("ranking", Integer, primary_key=True, autoincrement=False),
     Column("book_id", String(16), owned_by("books.id"), primary_key=True, index=True),
     Column("options", JSON, nullable=False),
+)
+
+# The rankings of a collection, or of the whole library, for the books that come later.
+shared_rankings = Table(
+    "shared_rankings",
+    metadata,
+    Column("ranking", Integer, primary_key=True, autoincrement=False),
+    Column("collection_id", Integer, owned_by("collections.id")),
+    Column("changes", JSON, nullable=False),
+)
+
+# What options name: the embeddings of their words, and learned weights. With these, selection needs no model.
+taste_vectors = Table(
+    "taste_vectors",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("model", String(32), nullable=False),
+    Column("vector", LargeBinary, nullable=False),
 )
 
 accounts = Table(

@@ -23,6 +23,7 @@ from manuscripts.store.readings.matching import Match, Reading, id_key, matches
 from manuscripts.store.readings.page_lists import save_pages
 from manuscripts.store.readings.removals import inherit_hiding
 from manuscripts.store.shelf.search import name_words, search_text
+from manuscripts.store.staff.rankings import catch_up
 
 ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that is easily misread
 
@@ -62,6 +63,7 @@ def _add_book(connection: Connection, source: str, hold: bool) -> str:
     row |= dict.fromkeys(("access_controlled", "open_rights"), False) | dict.fromkeys(("added_at", "changed_at"), now())
     number = connection.scalar(books.insert().returning(books.c.number), row)
     connection.execute(descriptions.insert(), {"book_number": number, "about": {}, "search_text": ""})
+    catch_up(connection, book_id, (), is_new=True)
     return book_id
 
 

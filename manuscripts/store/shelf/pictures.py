@@ -1,14 +1,13 @@
-"""The pictures that patrons find: a book's, the wall, and what "more like this" searches."""
+"""The pictures that patrons find: a book's, and the wall."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import ColumnElement, Connection, false, func, select
 
-from manuscripts.domain.analysis import Embedding
 from manuscripts.domain.books import BookFilter
-from manuscripts.domain.pictures import Picture, PictureFilter
-from manuscripts.store.database.schema import binary_embeddings, books, listed_pictures, pages, pictures
+from manuscripts.domain.pictures import PICTURE, Picture, PictureFilter
+from manuscripts.store.database.schema import books, listed_pictures, pages, pictures
 from manuscripts.store.selections import crop_values, crops_in
 from manuscripts.store.shelf.listing import conditions_of
 from manuscripts.store.visibility import is_public
@@ -38,45 +37,37 @@ def pictures_of(connection: Connection, book_id: str, page_id: int | None = None
     return sorted(found, key=lambda picture: picture.reading_order)
 
 
-def _conditions(connection: Connection, among: BookFilter, wanted: PictureFilter) -> list[ColumnElement[bool]]:
+def of_public_books(connection: Connection, among: BookFilter, wanted: PictureFilter) -> list[ColumnElement[bool]]:
     """Open rights are asked of the picture, not of its whole book."""
-    of_books = conditions_of(connection, replace(among, open_rights=False))
-    return [
-        select(books.c.id).where(books.c.id == listed.book_id, is_public(), *of_books).exists(),
-        listed.is_initial == wanted.initials,
-        *[listed.open_rights] * among.open_rights,
-        *[listed.book_id == wanted.book_id] * (wanted.book_id is not None),
-    ]
+    conditions = [is_public(), *conditions_of(connection, replace(among, open_rights=False))]
+    return conditions + [books.c.id == wanted.book_id] * (wanted.book_id is not None)
+
+
+def _of_pictures(among: BookFilter, wanted: PictureFilter) -> list[ColumnElement[bool]]:
+    of_type = listed.is_initial == false() if wanted.type in (None, PICTURE) else listed.type == wanted.type
+    return [of_type, *[listed.open_rights] * among.open_rights]
 
 
 def wall_pictures(
     connection: Connection, among: BookFilter, wanted: PictureFilter, offset: int, limit: int
 ) -> list[Picture]:
-    query = select(listed.picture_id).where(*_conditions(connection, among, wanted))
-    ids = list(connection.scalars(query.order_by(listed.place, listed.picture_id).offset(offset).limit(limit)))
-    return sorted(_public(connection, listed.picture_id.in_(ids)), key=lambda picture: ids.index(picture.id))
+    in_a_book = select(books.c.id).where(books.c.id == listed.book_id, *of_public_books(connection, among, wanted))
+    query = select(listed.picture_id).where(in_a_book.exists(), *_of_pictures(among, wanted))
+    query = query.where(*[listed.book_id == wanted.book_id] * (wanted.book_id is not None))
+    query = query.order_by(listed.place, listed.picture_id).offset(offset).limit(limit)
+    return public_pictures(connection, list(connection.scalars(query)))
 
 
 def count_pictures(connection: Connection, among: BookFilter, wanted: PictureFilter) -> int:
-    of_books = [is_public(), *conditions_of(connection, replace(among, open_rights=False))]
-    of_books += [books.c.id == wanted.book_id] * (wanted.book_id is not None)
-    if wanted.initials:
-        in_books = listed.book_id.in_(select(books.c.id).where(*of_books))
-        query = select(func.count()).where(listed.is_initial, in_books, *[listed.open_rights] * among.open_rights)
-    else:
+    of_books = of_public_books(connection, among, wanted)
+    if wanted.type in (None, PICTURE):
         query = select(func.sum(books.c.open_picture_count if among.open_rights else books.c.picture_count))
-        query = query.where(*of_books)
-    return connection.scalar(query) or 0
+        return connection.scalar(query.where(*of_books)) or 0
+    in_books = listed.book_id.in_(select(books.c.id).where(*of_books))
+    return connection.scalar(select(func.count()).where(in_books, *_of_pictures(among, wanted))) or 0
 
 
-def public_binary_embeddings(connection: Connection) -> Iterable[bytes]:
-    return connection.scalars(select(binary_embeddings.c.packed).join(books).where(is_public()))
-
-
-def embeddings_of(connection: Connection, picture_ids: Collection[int]) -> dict[int, Embedding]:
-    query = select(*pictures.c["id", "embedded_by", "embedding"]).where(pictures.c.id.in_(picture_ids))
-    return {number: Embedding(model, vector) for number, model, vector in connection.execute(query) if vector}
-
-
-def public_pictures(connection: Connection, picture_ids: Collection[int]) -> list[Picture]:
-    return _public(connection, listed.picture_id.in_(picture_ids))
+def public_pictures(connection: Connection, picture_ids: Sequence[int]) -> list[Picture]:
+    """In the order given."""
+    found = {picture.id: picture for picture in _public(connection, listed.picture_id.in_(picture_ids))}
+    return [found[picture_id] for picture_id in picture_ids if picture_id in found]

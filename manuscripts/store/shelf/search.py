@@ -49,13 +49,13 @@ def name_words(names: Iterable[str]) -> str:
     return " | ".join(["", *(" ".join(_parts(folded(without_markup(name)))) for name in names), ""])[:LONGEST_NAMES]
 
 
-def _words(query: str) -> list[str]:
-    return _parts(folded(storable(query[:LONGEST_QUERY])))[:MOST_WORDS]
+def words_in(query: str) -> list[str]:
+    return _parts(folded(storable(query[:LONGEST_QUERY])))
 
 
 def matches(connection: Connection, query: str) -> ColumnElement[bool]:
     """Every word occurs somewhere in the book's description, whatever its case and accents."""
-    words = [_spaced(word) for word in _words(query)]
+    words = [_spaced(word) for word in words_in(query)[:MOST_WORDS]]
     indexed = [word for word in words if len(word) >= TRIGRAM and connection.dialect.name == "sqlite"]
     scanned = [descriptions.c.search_text.contains(word, autoescape=True) for word in words if word not in indexed]
     phrases = " ".join(f'"{word}"' for word in indexed)  # Quotation marks are punctuation, so none is inside.
@@ -69,7 +69,7 @@ def matches(connection: Connection, query: str) -> ColumnElement[bool]:
 
 def closeness(query: str) -> ColumnElement[int]:
     """From 0, the best: a phrase in a title or shelfmark, whole words there, whole words anywhere, parts of a title."""
-    words = _words(query) or [""]
+    words = words_in(query)[:MOST_WORDS] or [""]
 
     def has(text: ColumnElement[str], pieces: Iterable[str]) -> ColumnElement[bool]:
         return and_(*(text.contains(piece, autoescape=True) for piece in pieces))

@@ -10,7 +10,7 @@ from manuscripts.domain.clock import now
 from manuscripts.domain.decisions import Action, Decision, Decisions, standing
 from manuscripts.domain.text import page_name
 from manuscripts.store.books import touch
-from manuscripts.store.database.schema import books, decisions, pages
+from manuscripts.store.database.schema import books, collection_books, decisions, pages
 from manuscripts.store.visibility import page_is_hidden
 
 COLUMNS: list[Any] = [column for column in decisions.c if column.name not in ("context", "picture_id")]
@@ -39,6 +39,16 @@ def decisions_on(connection: Connection, book_id: str) -> Decisions:
     listed = pages.c.book_id == book_id, pages.c.position.is_not(None), page_is_hidden()
     hidden = dict(connection.execute(select(pages.c.id, page_is_hidden(wholly=True)).where(*listed)).all())
     return Decisions(entries, frozenset(hidden), frozenset(page_id for page_id, wholly in hidden.items() if wholly))
+
+
+def books_with_picks(connection: Connection, collection_id: int | None) -> list[str]:
+    """Those decided on last come first."""
+    picks = decisions.c.action.in_([Action.PIN, Action.ORDER, Action.EXCLUDE, Action.REJECT])
+    query = select(decisions.c.book_id).where(picks, decisions.c.standing).group_by(decisions.c.book_id)
+    if collection_id:
+        members = select(collection_books.c.book_id).filter_by(collection_id=collection_id)
+        query = query.where(decisions.c.book_id.in_(members))
+    return list(connection.scalars(query.order_by(func.max(decisions.c.id).desc())))
 
 
 def pages_ever_decided(connection: Connection, book_id: str) -> set[int]:

@@ -15,6 +15,7 @@ from manuscripts.curation.shown import curated_pages
 from manuscripts.domain.decisions import Decisions, standing
 from manuscripts.library.upgrade import open_catalogue
 from manuscripts.selection.outcome import outcome_of
+from manuscripts.selection.taste.steering import Taste
 from manuscripts.store.books import each_book, progress_of
 from manuscripts.store.pages import pages_of, working_image
 from manuscripts.store.selections import stored_selection
@@ -254,7 +255,7 @@ class History(RuleBasedStateMachine):
                 )
                 pages = list(curated_pages(connection, book.id, decided).values())
                 progress = progress_of(connection, book.id, public=True)
-                fresh = outcome_of(pages, book.options, decided, progress, book.about.terms, {})
+                fresh = outcome_of(pages, Taste(book.options, {}), decided, progress, book.about.terms, {})
                 assert stored_selection(connection, book.id) == fresh.chosen
 
 

@@ -15,7 +15,7 @@ def test_a_dry_run_says_what_the_real_one_does_and_changes_nothing(shelf, tmp_pa
     assert forecast == shelf("rank", "-k", 1).stdout.splitlines()[:-1] != []
     sheet = (tmp_path / "sheet.html").read_text("utf-8")
     shown = sum(len(book["representative"]) + 1 for book in before if len(book["representative"]) > 1)
-    assert (sheet.count("<section>"), sheet.count("data:image/jpeg")) == (len(forecast), shown)
+    assert (sheet.count("<section"), sheet.count("data:image/jpeg")) == (len(forecast), shown)
 
 
 def test_undo_steps_back_through_the_rankings_that_changed_something(shelf, sample):

@@ -16,6 +16,7 @@ from manuscripts.selection.choose import Candidate, choose_pages
 from manuscripts.selection.curated import curated
 from manuscripts.selection.outcome import outcome_of
 from manuscripts.selection.scoring import METHODS
+from manuscripts.selection.taste.steering import Taste
 
 
 def page(number, kind="picture", look=None, **parts):
@@ -95,7 +96,7 @@ def test_a_title_page_that_has_the_books_only_picture_is_shown_whole(chances, is
     for number, chance in enumerate(chances):
         record = PictureRecord(number + 7, number, box, 0.9, "print", 0, Origin.FOUND, None)
         pages.append(curated(number, page(number, title_page=chance).analysis, [record], decided))
-    outcome = outcome_of(pages, SelectionOptions(), decided, Progress(len(pages), len(pages)), Terms(), {})
+    outcome = outcome_of(pages, Taste(SelectionOptions(), {}), decided, Progress(len(pages), len(pages)), Terms(), {})
     assert outcome.chosen[0].box == (WHOLE if is_whole else box)
 
 

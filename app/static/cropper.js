@@ -1,9 +1,9 @@
-// Redrawing a crop by mouse, touch or keyboard. The form's four numbers are the only state.
+// Drawing a box on a page by mouse, touch or keyboard. The form's four numbers are the only state.
 
 const cropper = document.querySelector(".cropper");
 const box = cropper.querySelector(".crop-box");
 const shade = cropper.querySelector(".shade");
-const form = document.querySelector("form.editor");
+const form = document.querySelector("form.with-edges");
 const smallest = Number(cropper.dataset.smallest);
 const EDGES = ["left", "top", "right", "bottom"];
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };

@@ -1,0 +1,1 @@
+"""What words mean to the model, and what a library likes."""
