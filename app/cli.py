@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from app.commands import browse, export, images, ingest, model, rank, search, serve, status
-from app.commands.curation import curate, pictures, present, review
+from app.commands.curation import curate, describe, hiding, pictures, present, review
 from app.commands.upkeep import accounts, catalogue
 from app.options import library_option
 from manuscripts.domain.errors import FrontispieceError
@@ -47,7 +47,9 @@ for module in (
     browse,
     catalogue,
     curate,
+    describe,
     export,
+    hiding,
     images,
     ingest,
     model,

@@ -2,21 +2,40 @@
 
 import sys
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
 import click
 
-from app.terminal import notify, print_table, progress
-from manuscripts.domain.tally import Tally, Watch
-from manuscripts.domain.text import counted
+from app.terminal import notify, print_table, progress, without_progress
+from manuscripts.domain.tally import Change, Confirm, Tally, Watch
+from manuscripts.domain.text import counted, without_markup
 
 if TYPE_CHECKING:
     from manuscripts.library.ingesting import Forecast
 
 
-def run_and_report(ingest: Callable[[Watch], Tally], queued: bool = False) -> None:
+def asker(yes: bool) -> Confirm:
+    def ask(count: int, books: int) -> bool:
+        with suppress(click.Abort), without_progress():  # Nobody is there to answer.
+            question = f"The sources of {count:,} of the library's {books:,} books are gone. Withdraw them?"
+            return yes or click.confirm(question, err=True)
+        return False
+
+    return ask
+
+
+def _print_changes(tally: Tally, changes: Iterable[Change]) -> None:
+    for change in changes:
+        for book_id, label in sorted(tally.changes[change].items(), key=lambda entry: entry[1]):
+            click.echo(f"{change:9}  {book_id}  {' '.join(without_markup(label).split())}")
+
+
+def run_and_report(
+    ingest: Callable[[Watch], Tally], queued: bool = False, syncing: bool = False, dry_run: bool = False
+) -> None:
     try:
         with progress() as watch:
             tally = ingest(watch)
@@ -26,7 +45,8 @@ def run_and_report(ingest: Callable[[Watch], Tally], queued: bool = False) -> No
     no_image = f", {tally.no_image:,} without an image" if tally.no_image else ""
     pages = f"{counted(tally.scored, 'page')} scored, {tally.unchanged:,} unchanged, {tally.failed_pages:,} failed"
     outcome = "queued for the workers; `frontispiece status` follows them" if queued else pages + no_image
-    click.echo(f"{counted(tally.books, 'book')}: {outcome}.")
+    if not dry_run:
+        click.echo(f"{counted(tally.books, 'book')}: {outcome}.")
     for why, count in Counter(filter(None, tally.hidden_books.values())).items():
         command = "`frontispiece review` lists the covers" if "reviewed" in why else "`frontispiece release` shows one"
         click.echo(f"{counted(count, 'book')} {why}. {command}.")
@@ -41,6 +61,11 @@ def run_and_report(ingest: Callable[[Watch], Tally], queued: bool = False) -> No
         click.echo(
             f"{counted(tally.failed_crops, 'crop')} could not be fetched at display size; smaller ones stand in."
         )
+    _print_changes(tally, Change if syncing else (Change.RETURNED, Change.DROPPED, Change.WITHDRAWN))
+    if syncing:
+        counts = {change: f"{len(books):,} {change}" for change, books in tally.changes.items()}
+        counts[Change.DROPPED] += " by a collection"
+        click.echo(f"Books: {', '.join(counts.values())}." + " Nothing was stored." * dry_run)
     if tally.causes:
         causes = ", ".join(f"{cause} ({count:,})" for cause, count in tally.causes.most_common())
         notify(f"Failures: {causes}. `frontispiece status` lists them, and `frontispiece retry` tries again.")

@@ -8,9 +8,13 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from rich.progress import Progress
+
     from manuscripts.domain.tally import Tally
 
 LOG_EVERY_SECONDS = 10
+
+_bars: list["Progress"] = []
 
 
 def notify(message: str) -> None:
@@ -79,4 +83,20 @@ def progress() -> Iterator[Callable[["Tally"], None]]:
                 logged = time.monotonic()
                 notify(f"{done:,} of {tally.to_score:,} pages so far, in {books}")
 
-        yield watch
+        _bars[:] = [bar] if console.is_terminal else []
+        try:
+            yield watch
+        finally:
+            _bars.clear()
+
+
+@contextmanager
+def without_progress() -> Iterator[None]:
+    """For a question, which the bar would draw over."""
+    for bar in _bars:
+        bar.stop()
+    try:
+        yield
+    finally:
+        for bar in _bars:
+            bar.start()

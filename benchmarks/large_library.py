@@ -40,7 +40,9 @@ def _add_books(library: Catalogue, count: int, chance: random.Random) -> list[st
     with library.writing() as connection:
         for number in range(count):
             shelf = number // BOOKS_PER_COLLECTION
-            collection = save_collection(connection, f"https://example.org/collections/{shelf}", f"Collection {shelf}")
+            collection = save_collection(
+                connection, Reference(f"https://example.org/collections/{shelf}"), f"Collection {shelf}"
+            )
             metadata = [{"label": "Note", "value": " ".join(words(chance, 12))} for _ in range(12)]
             about = About(metadata=metadata, required_statement={"label": "Credit", "value": "A generated library"})
             reference = Reference(f"https://example.org/{number}", collections=(collection,))

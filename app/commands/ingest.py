@@ -6,27 +6,30 @@ from typing import TYPE_CHECKING
 import click
 
 from app.commands.curation.curate import operator
-from app.ingest_reports import print_forecast, run_and_report
+from app.ingest_reports import asker, print_forecast, run_and_report
 from app.options import allow_host_option, with_library
 from manuscripts.library.settings import NETWORK_SETTINGS, SCORING_SETTINGS
 
 if TYPE_CHECKING:
     from manuscripts.library.api import Library
 
+yes_option = click.option("--yes", "-y", is_flag=True, help="Withdraw books without asking, however many are gone.")
+
 
 @click.command()
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
 @click.option("--dry-run", is_flag=True, help="Read the manifests only, and say what the ingest would take.")
 @click.option("--queue", is_flag=True, help="Read the manifests only, and leave the books to `frontispiece worker`.")
+@yes_option
 @allow_host_option
 @with_library(*NETWORK_SETTINGS, *SCORING_SETTINGS)
 def ingest(
-    library: "Library", sources: tuple[str, ...], dry_run: bool, queue: bool, allow_host: tuple[str, ...]
+    library: "Library", sources: tuple[str, ...], dry_run: bool, queue: bool, yes: bool, allow_host: tuple[str, ...]
 ) -> None:
     """Fetch and score books, and choose their covers.
 
-    A SOURCE is a IIIF manifest or collection (URL or file), a folder of page images, a folder of such
-    folders, or a list of URLs. Run it again to carry on, or to take in what has changed.
+    A SOURCE is a IIIF manifest or collection (URL or file), a folder of page images, a PDF, a folder of such
+    books, or a list of any of these as text, CSV or .xlsx. Run it again to carry on, or to take in what has changed.
 
     \b
     frontispiece ingest https://example.org/iiif/book/manifest.json scans/
@@ -36,11 +39,29 @@ def ingest(
     if dry_run:
         print_forecast(ingesting.forecast(library, sources, allow_host))
     elif not queue:
-        run_and_report(lambda watch: library.ingest(*sources, allow_hosts=allow_host, watch=watch))
+        run_and_report(lambda watch: library.ingest(*sources, allow_hosts=allow_host, confirm=asker(yes), watch=watch))
     elif given := [name.replace("_", "-") for name in SCORING_SETTINGS if name in library.options]:
         raise click.UsageError(f"With --queue the workers score the pages, so give --{given[0]} to them.")
     else:
         run_and_report(partial(ingesting.enqueue, library, sources, allow_host, operator()), queued=True)
+
+
+@click.command()
+@click.option("--dry-run", is_flag=True, help="Say what would be added, changed and withdrawn, and store nothing.")
+@yes_option
+@allow_host_option
+@with_library(*NETWORK_SETTINGS, *SCORING_SETTINGS)
+def sync(library: "Library", dry_run: bool, yes: bool, allow_host: tuple[str, ...]) -> None:
+    """Read every source again: take in what is new or changed, and withdraw the books whose source is gone.
+
+    \b
+    frontispiece sync --dry-run
+    """
+    run_and_report(
+        lambda watch: library.sync(dry_run=dry_run, allow_hosts=allow_host, confirm=asker(yes), watch=watch),
+        syncing=True,
+        dry_run=dry_run,
+    )
 
 
 @click.command()

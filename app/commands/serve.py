@@ -115,6 +115,7 @@ def serve(library: "Library", host: str, port: int, no_worker: bool) -> None:
     click.echo(
         f"Serving {library.folder} at http://{shown_host}:{getattr(server, 'effective_port', port)}/ (Ctrl-C stops)"
     )
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that the model's process is ended in good order
     try:
         server.run()
     finally:

@@ -7,7 +7,7 @@ from flask_wtf.csrf import CSRFProtect
 
 from app.web import errors, feeds, images, markup, staff
 from app.web.current import NumberConverter, this_url
-from app.web.patrons import books, finding, pages, pictures, shelf
+from app.web.patrons import books, finding, identity, pages, pictures, records, shelf
 from app.web.security import PublishedAt, add_headers, secret_key
 from app.web.staff import sign_in
 from manuscripts.library.api import Library
@@ -36,9 +36,12 @@ def create_app(library: Library) -> Flask:
         site.config["SESSION_COOKIE_PATH"] = published.prefix or "/"
     site.extensions["library"] = library
     site.extensions["submissions"] = open_submissions(library)
+    site.extensions["identity"] = identity.identity_of(settings)
     site.url_map.converters["int"] = NumberConverter
     site.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    site.jinja_env.globals.update(site_title=settings["site_title"], this_url=this_url)
+    site.jinja_env.globals.update(
+        site_title=settings["site_title"], this_url=this_url, identity=site.extensions["identity"]
+    )
     site.jinja_env.filters.update(markup.FILTERS)
 
     sign_in.logins.init_app(site)
@@ -47,6 +50,6 @@ def create_app(library: Library) -> Flask:
     for view in (sign_in.keep_form, finding.by_image, feeds.api.by_image):  # They change nothing.
         protection.exempt(view)
     site.after_request(add_headers)
-    for module in (shelf, books, pages, pictures, finding, images, feeds, sign_in, staff, errors):
+    for module in (shelf, books, pages, pictures, finding, records, identity, images, feeds, sign_in, staff, errors):
         site.register_blueprint(module.blueprint)
     return site

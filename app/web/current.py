@@ -9,7 +9,7 @@ from werkzeug.routing import IntegerConverter
 
 from manuscripts.library.api import Library
 
-KEPT_ARGUMENTS = (
+KEPT_ARGUMENTS: tuple[str, ...] = (
     "q",
     "collection",
     "has",
@@ -21,6 +21,10 @@ KEPT_ARGUMENTS = (
     "type",
     "subject",
     "book_words",
+    "other_books",
+    "record_id",
+    "shelfmark",
+    "manifest",
 )
 
 

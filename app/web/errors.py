@@ -4,7 +4,7 @@ from urllib.parse import quote
 
 from flask import Blueprint, Response, current_app, jsonify, make_response, redirect, request
 from flask_wtf.csrf import CSRFError
-from werkzeug.exceptions import BadRequest, HTTPException, NotFound, ServiceUnavailable
+from werkzeug.exceptions import BadRequest, Conflict, HTTPException, NotFound, ServiceUnavailable
 
 from app.web.staff.unsent_forms import offer_again, packed_form
 from manuscripts.domain import errors, limits
@@ -32,7 +32,7 @@ def _without_closing_slash() -> str | None:
 
 
 @blueprint.app_errorhandler(HTTPException)
-def explain(error: HTTPException) -> Response:
+def explain(error: HTTPException, books: dict[str, str] | None = None) -> Response:
     status = error.code or 500
     message = EXPLANATIONS.get(status, error.description)
     if status == 404 and request.url_rule is None and (address := _without_closing_slash()):
@@ -45,10 +45,12 @@ def explain(error: HTTPException) -> Response:
         if "staff" in request.blueprints and request.headers.get("Sec-Fetch-Site") in (None, "same-origin"):
             return make_response(offer_again(request.path, packed_form()), status)  # It is from an earlier session.
         message = "The form has expired, and nothing was changed. Go back, reload the page and send it again."
-    if request.path.startswith("/api/") or request.path.endswith(".json"):
+    if request.path.startswith("/api/") or request.path.endswith((".json", "/oembed")):
         return make_response(jsonify(error=message), status, {"Access-Control-Allow-Origin": "*"})
     # Without the librarian's links, which would need the catalogue.
-    page = current_app.jinja_env.get_template("error.html").render(name=error.name, status=status, message=message)
+    page = current_app.jinja_env.get_template("error.html").render(
+        name=error.name, status=status, message=message, books=books
+    )
     return make_response(page, status)
 
 
@@ -78,3 +80,8 @@ def without_model(error: errors.ModelMissing) -> Response:
 @blueprint.app_errorhandler(errors.BadQuery)
 def bad_query(error: errors.BadQuery) -> Response:
     return explain(BadRequest(str(error)))
+
+
+@blueprint.app_errorhandler(errors.Ambiguous)
+def ambiguous(error: errors.Ambiguous) -> Response:
+    return explain(Conflict(str(error)), error.candidates)

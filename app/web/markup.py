@@ -47,5 +47,6 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "counted": counted,
     "data_url": data_url,
     "with_code": with_code,
+    "timestamp": timestamp,
     "time": time_element,
 }

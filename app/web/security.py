@@ -28,10 +28,11 @@ def secret_key(folder: Path) -> str:
 def add_headers(response: Response) -> Response:
     """A page with the zoom viewer may reach its own image service, and no other host."""
     zoom = f" http://{g.zoom_host} https://{g.zoom_host}" if g.get("zoom_host") else ""
+    framers = "*" if g.get("may_be_framed") else "'none'"
     inline = " data:" if g.get("inline_images") else ""
     response.headers["Content-Security-Policy"] = (
         f"default-src 'none'; img-src 'self'{zoom}{inline}; connect-src 'self'{zoom}; script-src 'self'; "
-        f"style-src 'self' {ZOOM_VIEWER_STYLE}; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+        f"style-src 'self' {ZOOM_VIEWER_STYLE}; form-action 'self'; base-uri 'none'; frame-ancestors {framers}"
     )
     response.headers["X-Content-Type-Options"] = "nosniff"
     response.headers["Referrer-Policy"] = "same-origin"

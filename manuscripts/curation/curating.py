@@ -1,6 +1,6 @@
 """What a curator can decide about a book: which pages stand for it, and what is hidden."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from manuscripts.curation.picture_edits import PictureEdits
 from manuscripts.curation.pin_context import pin_context
@@ -10,6 +10,7 @@ from manuscripts.domain.decisions import Action
 from manuscripts.domain.errors import FrontispieceError
 from manuscripts.domain.pages import Doubt, Page
 from manuscripts.domain.pictures import PictureRecord
+from manuscripts.domain.provenance.facts import FIELDS, checked_fact
 from manuscripts.domain.selection import MOST_CHOSEN
 from manuscripts.store.readings.withheld import withheld_pages
 from manuscripts.store.selections import stored_selection
@@ -64,6 +65,19 @@ class Curation(PictureEdits):
     def uncrop(self, whole_pages: bool = True) -> None:
         self._decide(Action.UNCROP, value=whole_pages)
 
+    def edit(self, facts: Mapping[str, str | None]) -> None:
+        """None leaves a field to the source and the lists again; an empty text clears it."""
+        if unknown := facts.keys() - FIELDS.keys():
+            raise FrontispieceError(f"A book has no field {min(unknown)!r}. There are: {', '.join(FIELDS)}.")
+        for name, text in facts.items():
+            try:
+                value = None if text is None else {"text": checked_fact(name, text)}
+            except FrontispieceError as error:
+                raise FrontispieceError(f"Nothing was saved: {error}.") from error
+            if name == "title" and value == {"text": ""}:
+                raise FrontispieceError("Nothing was saved: a book needs a title.")
+            self._decide(Action(name), value=value)
+
     def hide(self, page: Page | None = None, picture: PictureRecord | None = None) -> None:
         self._decide(Action.HIDE, page, self.book.listing if page else None, picture=picture)
 
@@ -74,6 +88,10 @@ class Curation(PictureEdits):
             self._decide(Action.SHOW, page, picture=picture)
         elif page:
             self._release_page(page)
+        elif self.book.withdrawn:
+            raise FrontispieceError(
+                f"{self.book.label} is withdrawn, because its source is gone. `frontispiece relink` gives it another."
+            )
         elif self.book.hidden:
             # Showing an open book again is no consent to showing it once its source restricts it.
             unrestricted = Action.VOUCH if self.book.access == Access.UNCHECKED else Action.SHOW

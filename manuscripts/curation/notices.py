@@ -20,6 +20,8 @@ WITHHOLDING = BookFilter(state="withholding")
 def why_hidden(connection: Connection, book: Book) -> str | None:
     if not book.hidden:
         return None
+    if book.withdrawn:
+        return "withdrawn, because its source is gone"
     if decisions_on(connection, book.id).book_hidden:
         return "hidden by a librarian"
     if book.access_controlled:

@@ -5,9 +5,11 @@ from sqlalchemy import Connection
 from manuscripts.curation.page_tracking import follow_pages
 from manuscripts.curation.ranking import reselect
 from manuscripts.curation.withholding import withhold_doubtful_pages
+from manuscripts.store.readings.describing import follow_edits
 
 
 def refresh(connection: Connection, book_id: str, after_ingest: bool = False) -> None:
+    follow_edits(connection, book_id)
     follow_pages(connection, book_id, with_pictures=after_ingest)
     withhold_doubtful_pages(connection, book_id)
     reselect(connection, book_id)

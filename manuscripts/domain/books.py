@@ -47,6 +47,8 @@ class Book:
     access: Access
     reviewed: bool
     hides_pages: bool
+    withdrawn: bool  # because its source is gone
+    was_public: bool
 
     def terms_of(self, image: Page | PageCrop) -> Terms:
         return image.own_terms.within(self.about.terms)
@@ -58,6 +60,7 @@ class Collection:
     source: str
     label: str
     books: int
+    summary: str | None = None
 
 
 CONTENT_KINDS = ("pictures", "decoration", "text")
@@ -71,3 +74,6 @@ class BookFilter:
     content: str | None = None  # one of CONTENT_KINDS
     open_rights: bool = False
     changed_since: datetime | None = None
+    record_id: str | None = None  # these three must match exactly
+    shelfmark: str | None = None
+    manifest: str | None = None

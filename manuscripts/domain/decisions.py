@@ -6,6 +6,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
+from manuscripts.domain.provenance.facts import FIELDS
 from manuscripts.domain.text import counted, page_name
 
 
@@ -29,6 +30,13 @@ class Action(StrEnum):
     RESTORE = "restore"
     KIND = "kind"  # value: a page's kind or a picture's type, or None for the model's
     CLEAR = "clear"  # value: withheld `pages` that may be shown, and the book's `listing` then
+    TITLE = "title"  # value of these: {"text": ...}, or None for what the source or a list says
+    RECORD_ID = "record_id"
+    SHELFMARK = "shelfmark"
+    DATE = "date"
+    CREDIT = "credit"
+    RIGHTS = "rights"
+    RECORD_URL = "record_url"
 
 
 # A decision replaces the last one on its topic, page and picture.
@@ -44,7 +52,8 @@ TOPICS = {
 REVERSALS = {Action.UNPIN, Action.INCLUDE, Action.RESTORE, Action.SHOW}
 ORDERS = {Action.ORDER, Action.ARRANGE}
 EDITS = {Action.REDRAW, Action.ALT_TEXT, Action.TURN, Action.KIND}
-VALUED = {*ORDERS, *EDITS, Action.UNCROP}  # without a value, each is a reversal
+DESCRIBING = set(map(Action, FIELDS))
+VALUED = {*ORDERS, *EDITS, *DESCRIBING, Action.UNCROP}  # without a value, each is a reversal
 
 
 @dataclass(frozen=True)
@@ -64,6 +73,7 @@ class Decision:
     page_label: str | None
     context: dict[str, Any] | None = None
     picture_id: int | None = None
+    batch: int | None = None  # the first of those that were made with it, on other books
     order: tuple[str, ...] = ()  # the names of `pages`, where the log needs them
 
     @property
@@ -77,6 +87,10 @@ class Decision:
 
     @property
     def summary(self) -> str:
+        if name := FIELDS.get(self.action):
+            if self.value is None:
+                return f"Left the {name} to the source"
+            return f"Set the {name} to “{self.value['text']}”" if self.value["text"] else f"Cleared the {name}"
         page, order = page_name(self.page_label, self.page_index), ", ".join(self.order)
         cleared = counted(len(self.value["pages"]), "withheld page") if self.action == Action.CLEAR else ""
         subject = f"picture {self.picture_id} on {page}" if self.picture_id else page if self.page_id else "the book"
@@ -166,6 +180,10 @@ class Decisions:
 
     def about(self, action: Action, page_id: int, picture_id: int | None = None) -> Decision | None:
         return self.by_subject.get((action, page_id, picture_id))
+
+    @property
+    def edited_fields(self) -> set[str]:
+        return {action for action, _, _ in self.by_subject if action in DESCRIBING}
 
     @property
     def wanted(self) -> list[int]:

@@ -25,6 +25,13 @@ class BadQuery(FrontispieceError):
     """What was asked cannot be, and the message is fit for patrons."""
 
 
+class Ambiguous(FrontispieceError):
+    def __init__(self, message: str, candidates: dict[str, str]) -> None:
+        """`candidates` are the labels of the public books that might be meant, by id."""
+        super().__init__(message)
+        self.candidates = candidates
+
+
 class Busy(FrontispieceError):
     """Costly work is limited, so that browsing never waits behind it. The same request will succeed later."""
 
@@ -71,6 +78,14 @@ class ReadError(FrontispieceError):
     def __init__(self, cause: Cause, message: str) -> None:
         super().__init__(message)
         self.cause = cause
+
+
+class Missing(ReadError):
+    """There is nothing at a source's address. `for_good` if its server says that there never will be."""
+
+    def __init__(self, message: str, for_good: bool = False) -> None:
+        super().__init__(Cause.NOT_FOUND, message)
+        self.for_good = for_good
 
 
 @contextmanager

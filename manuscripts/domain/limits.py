@@ -9,7 +9,8 @@ IMAGE_PIXELS = 300_000_000
 PAGES_PER_BOOK = 50_000
 DOCUMENTS_PER_RUN = 500_000
 REDIRECTS = 10
-CATALOGUE_TIE_CHARACTERS = 500
+CATALOGUE_TIE_CHARACTERS, FACT_CHARACTERS = 500, 2000
+WORKBOOK_BYTES = 50_000_000  # unpacked
 QUERY_CHARACTERS, MOST_PHRASES = 200, 20
 UPLOAD_BYTES, UPLOAD_PIXELS = 10_000_000, 50_000_000  # of an image to search by
 
@@ -17,6 +18,11 @@ UPLOAD_BYTES, UPLOAD_PIXELS = 10_000_000, 50_000_000  # of an image to search by
 def check_page_count(count: int) -> None:
     if count > PAGES_PER_BOOK:
         raise ReadError(Cause.TOO_LARGE, f"the book has {count:,} pages; the limit is {PAGES_PER_BOOK:,}")
+
+
+def check_pixels(size: tuple[int, int], most: int | None = None) -> None:
+    if size[0] * size[1] > (most := most or IMAGE_PIXELS):
+        raise ReadError(Cause.TOO_LARGE, f"the image has {size[0]} x {size[1]} pixels; the limit is {most:,}")
 
 
 WORKING_SIDE, WORKING_QUALITY = 512, 80

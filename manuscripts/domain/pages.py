@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from manuscripts.domain.analysis import Analysis
-from manuscripts.domain.provenance.descriptions import PageImage, Size, SizeLimits
+from manuscripts.domain.provenance.descriptions import CanvasExtras, PageImage, Size, SizeLimits
 from manuscripts.domain.provenance.rights import Terms
 from manuscripts.domain.text import page_name
 
@@ -55,6 +55,7 @@ class Page:
     own_terms: Terms
     size_limits: SizeLimits
     info_due: bool
+    extras: CanvasExtras
     analysis: Analysis | None
 
     @property

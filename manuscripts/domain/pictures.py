@@ -129,6 +129,7 @@ class Picture(PageCrop):
 class PictureFilter:
     book_id: str | None = None
     type: str | None = None  # PICTURE stands for every type but initials
+    not_book_id: str | None = None
 
 
 class Relation(StrEnum):

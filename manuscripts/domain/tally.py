@@ -4,9 +4,18 @@ import threading
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 from manuscripts.domain.errors import ReadError
 from manuscripts.domain.text import counted
+
+
+class Change(StrEnum):
+    ADDED = "added"
+    CHANGED = "changed"
+    RETURNED = "returned"
+    DROPPED = "dropped"  # by a collection
+    WITHDRAWN = "withdrawn"
 
 
 @dataclass
@@ -25,6 +34,8 @@ class Tally:
     failed_sources: int = 0
     causes: Counter[str] = field(default_factory=Counter)
     hidden_books: dict[str, str | None] = field(default_factory=dict)  # by id: why, or None for a public one
+    changes: dict[Change, dict[str, str]] = field(default_factory=lambda: {one: {} for one in Change})  # id: label
+    not_withdrawn: int = 0  # books that are gone, but too many to withdraw unasked
     _lock: threading.Lock = field(default_factory=threading.Lock, repr=False)
 
     def add(self, **amounts: int) -> None:
@@ -44,4 +55,5 @@ class Tally:
         return f"{counts} failed." if counts else None
 
 
+Confirm = Callable[[int, int], bool]  # whether to withdraw so many books, of so many
 Watch = Callable[[Tally], None]

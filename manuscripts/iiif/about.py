@@ -1,11 +1,13 @@
 """A manifest's descriptive fields."""
 
+from collections import defaultdict
 from typing import Any
 
 from manuscripts.domain.provenance.descriptions import About, PageDescription
 from manuscripts.iiif.terms import read_terms
 from manuscripts.iiif.values import (
     Node,
+    behavior_of,
     best_text,
     first_node,
     first_text,
@@ -19,6 +21,7 @@ from manuscripts.iiif.values import (
 )
 
 DIRECTIONS = ("left-to-right", "right-to-left", "top-to-bottom", "bottom-to-top")
+LAYOUTS = ("paged", "continuous", "individuals", "unordered")
 
 
 def read_about(manifest: Node, sequence: Node, pages: list[PageDescription]) -> About:
@@ -42,6 +45,13 @@ def read_about(manifest: Node, sequence: Node, pages: list[PageDescription]) -> 
         ],
         ranges=_ranges(nodes(manifest.get("structures")), pages),
         viewing_direction=next((one for one in directions if one in DIRECTIONS), DIRECTIONS[0]),
+        behavior=(behavior_of(sequence, LAYOUTS) or behavior_of(manifest, LAYOUTS))[:1],
+        renderings=[
+            {"label": best_text(node.get("label")), "url": url, "format": next(iter(words(node.get("format"))), None)}
+            for entry in listed(manifest.get("rendering")) + listed(sequence.get("rendering"))
+            for node in [first_node(entry)]
+            if (url := web_link(entry))
+        ],
     )
 
 
@@ -72,7 +82,12 @@ def _ranges(structures: list[Node], pages: list[PageDescription]) -> list[dict[s
     # Version 2 lists every range at the top and nests by reference; version 3 nests in place.
     by_id = {range_id: node for node in structures if (range_id := id_of(node))}
     children = {id_of(entry) for node in structures for entry in _entries(node)} - {None}
-    roots_first = sorted(structures, key=lambda node: id_of(node) in children)
+    within = defaultdict(list)  # Older manifests have each range name its parent instead.
+    for node in structures:
+        if (parent := id_of(node.get("within"))) in by_id and id_of(node) not in children:
+            within[parent].append(node)
+    named_parents = {id(node) for parts in within.values() for node in parts}
+    roots_first = sorted(structures, key=lambda node: id_of(node) in children or id(node) in named_parents)
     stack = [(node, 0, True) for node in reversed(roots_first)]
     contents, seen = [], set()
     while stack:
@@ -88,6 +103,7 @@ def _ranges(structures: list[Node], pages: list[PageDescription]) -> list[dict[s
                 parts.append(inline if _entries(inline) else by_id.get(address, inline))
             elif (index := index_of.get(address, index_of.get(address.partition("#")[0]))) is not None:
                 indexes.append(index)
+        parts += within.get(id_of(node) or "", [])
         if shown := shown and "no-nav" not in words(node.get("behavior") or node.get("viewingHint")):
             contents.append({"label": first_text(node.get("label")), "depth": depth, "pages": indexes})
         stack += [(part, depth + 1, shown) for part in reversed(parts)]

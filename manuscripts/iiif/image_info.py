@@ -9,7 +9,6 @@ from manuscripts.domain.provenance.rights import Terms
 from manuscripts.iiif.terms import read_terms
 from manuscripts.iiif.values import (
     Node,
-    address_of,
     declares_login,
     dimension,
     id_of,
@@ -62,14 +61,17 @@ def version_of(service: Node) -> int | None:
     return None
 
 
-def read_service(image: Node, base: str | None) -> Service | None:
+def read_service(image: Node) -> Service | None:
     """The image service among an image's services."""
     for entry in listed(image.get("service")):
         node = entry if isinstance(entry, dict) else {}
-        version, level, address = version_of(node), level_of(node), address_of(entry, base)
+        version, level, address = version_of(node), level_of(node), id_of(entry)
         undescribed = not (node.get("profile") or node.get("@context")) and type_of(node) in ("", "service")
         if address and (version or level is not None or undescribed):
-            return Service(address.removesuffix("/info.json"), version, level)
+            named = re.search(r"/(?:default|native|color|gray)\.(png|webp|gif)$", id_of(image) or "")
+            return Service(
+                address.removesuffix("/info.json"), version, level, named[1] if named and level == 0 else "jpg"
+            )
     return None
 
 

@@ -31,7 +31,7 @@ class ImageRequest:
         size = {"w,": f"{self.size[0]},", "w,h": f"{self.size[0]},{self.size[1]}"}.get(self.spelling, self.spelling)
         if size == "1,":  # a sliver, which only its height can bound
             size = f",{self.size[1]}"
-        return below(service, f"{region}/{size}/{rotation}/{self.quality}.jpg")
+        return below(service, f"{region}/{size}/{rotation}/{self.quality}.{service.format}")
 
 
 def below(service: Service, path: str) -> str:

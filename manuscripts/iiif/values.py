@@ -3,7 +3,9 @@
 import html
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from html.entities import html5
 from typing import Any
 from urllib.parse import urljoin
 
@@ -13,6 +15,11 @@ from manuscripts.domain.text import is_markup, storable
 Node = dict[str, Any]
 
 LARGEST_DIMENSION = 2**31 - 1
+LINKS = frozenset(
+    {"id", "@id", "on", "target", "resource", "body", "service", "full", "source", "default", "item", "items"}
+    | {"canvases", "ranges", "members", "within", "manifests", "collections", "first", "next", "logo", "rendering"}
+)
+ENTITY = re.compile(r"&(#\d{1,7}|#x[0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});")
 
 
 def listed(value: Any) -> list[Any]:
@@ -44,15 +51,19 @@ def id_of(value: Any) -> str | None:
     return None
 
 
-def address_of(value: Any, base: str | None) -> str | None:
-    """An id as published; only a relative one is resolved against the document's URL."""
-    published = id_of(value)
-    if published and base and not re.match(r"[a-zA-Z][\w+.-]*:", published):
-        try:
-            return urljoin(base, published)
-        except ValueError:
-            return published
-    return published
+def _absolute(address: Any, base: str) -> Any:
+    if isinstance(address, list):
+        return [_absolute(one, base) for one in address]
+    if isinstance(address, str) and address.strip() and not re.match(r"\s*[a-zA-Z_][\w+.-]*:", address):
+        with suppress(ValueError):
+            return urljoin(base, address.strip())
+    return address
+
+
+def resolve_addresses(document: Node, base: str) -> None:
+    """In place. Only a relative id is touched: the others must be sent as they were published."""
+    for node in nodes([one for one, _ in walk(document)]):
+        node |= {key: _absolute(node[key], base) for key in LINKS.intersection(node)}
 
 
 def type_of(node: Node) -> str:
@@ -75,6 +86,20 @@ def size_of(node: Node) -> Size | None:
     return (width, height) if width and height else None
 
 
+def _unescaped(text: str) -> str:
+    """Some repositories escape plain text as HTML. What was escaped never becomes markup."""
+    if "&" not in text or is_markup(text):
+        return text
+    plain = ENTITY.sub(
+        lambda entity: html5.get(entity[0][1:]) or (html.unescape(entity[0]) if "#" in entity[0] else entity[0]), text
+    )
+    return f"<span>{html.escape(plain, quote=False)}</span>" if is_markup(plain) else plain
+
+
+def behavior_of(node: Node, allowed: Collection[str]) -> list[str]:
+    return list(dict.fromkeys(one for one in words(node.get("behavior") or node.get("viewingHint")) if one in allowed))
+
+
 def tagged_texts(value: Any, language: str = "none") -> Iterator[tuple[str, str]]:
     """Language and text of each value of a version 2 or 3 language property, in the document's order."""
     for item in listed(value):
@@ -87,7 +112,7 @@ def tagged_texts(value: Any, language: str = "none") -> Iterator[tuple[str, str]
                     yield from tagged_texts(texts, "none" if tag.startswith("@") else tag)
         elif isinstance(item, list):
             yield from tagged_texts(item, language)
-        elif text := storable(str(item)).strip():
+        elif text := storable(_unescaped(str(item))).strip():
             yield language.lower().partition("-")[0], text
 
 

@@ -3,6 +3,7 @@
 from PIL import Image
 
 from cropping.boxes import WHOLE, Box
+from manuscripts.domain.limits import WORKING_SIDE
 
 
 def cut(image: Image.Image, box: Box) -> Image.Image:
@@ -25,3 +26,8 @@ def reduced(image: Image.Image, side: int) -> Image.Image:
     scale = side / max(image.size)
     size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
     return image.resize(size, Image.Resampling.LANCZOS, reducing_gap=2) if scale < 1 else image
+
+
+def resampling_for(side: int) -> Image.Resampling:
+    """Hamming's filter takes half the time, and every page needs a working image; crops get the sharper one."""
+    return Image.Resampling.HAMMING if side <= WORKING_SIDE else Image.Resampling.LANCZOS

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
 from manuscripts.domain.pictures import SKETCH_SIDE
-from manuscripts.imaging.decoding import decode
+from manuscripts.imaging.encoding import from_stored
 
 # The correlation of fine detail. docs/hiding.md has the measurement behind it.
 SAME_SCAN = 0.9
@@ -24,7 +24,7 @@ def sketch_of(picture: Image.Image) -> bytes:
 
 def signature_of(jpeg: bytes) -> bytes:
     """The fine detail of a 64-pixel copy, without its rim: the edges of the leaf look the same all through a book."""
-    detail = _detail(decode(jpeg, 256).convert("L").resize((64, 64), Image.Resampling.BOX))
+    detail = _detail(from_stored(jpeg, 256).convert("L").resize((64, 64), Image.Resampling.BOX))
     return bytes(detail[8:-8, 8:-8].clip(-127, 127).astype(np.int8).tobytes())
 
 

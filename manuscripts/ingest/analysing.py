@@ -2,10 +2,8 @@
 
 from manuscripts.analysis.interface import PageAnalyser
 from manuscripts.domain.errors import ReadError, contained
-from manuscripts.domain.limits import WORKING_SIDE
 from manuscripts.domain.tally import Tally
-from manuscripts.imaging.decoding import decode
-from manuscripts.imaging.encoding import to_png
+from manuscripts.imaging.encoding import from_stored, to_png
 from manuscripts.store import pages
 from manuscripts.store.database.catalogue import Catalogue
 from manuscripts.store.page_results import save_analyses, save_failure, save_judgement
@@ -23,7 +21,7 @@ def analyse_pages(catalogue: Catalogue, tally: Tally, page_ids: list[int], analy
         stored = {page_id: jpeg for page_id in page_ids if (jpeg := pages.working_image(connection, page_id))}
     try:
         with contained(ModelError):
-            results = analyser.analyse([decode(jpeg, WORKING_SIDE) for jpeg in stored.values()])
+            results = analyser.analyse([from_stored(jpeg) for jpeg in stored.values()])
     except ReadError as error:
         if not page_ids[1:]:
             return _fail(catalogue, tally, page_ids[0], error)
@@ -42,7 +40,7 @@ def judge_page(catalogue: Catalogue, tally: Tally, page_id: int, analyser: PageA
     if page and page.analysis and not page.analysis.judged and jpeg:
         try:
             with contained(ModelError):
-                judged = analyser.judge(decode(jpeg, WORKING_SIDE), page.analysis)
+                judged = analyser.judge(from_stored(jpeg), page.analysis)
             with catalogue.writing() as connection:
                 save_judgement(connection, page_id, *judged)
         except ReadError as error:

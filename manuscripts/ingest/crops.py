@@ -11,8 +11,7 @@ from manuscripts.domain.books import Book
 from manuscripts.domain.errors import ReadError, contained
 from manuscripts.domain.pages import Page
 from manuscripts.domain.provenance.descriptions import PageImage, Size
-from manuscripts.imaging.decoding import stored_size
-from manuscripts.imaging.encoding import to_compact_jpeg
+from manuscripts.imaging.encoding import stored_size, to_compact_jpeg
 from manuscripts.ingest.checks.rechecks import recheck
 from manuscripts.ingest.host_queues import HostQueues, Urgency
 from manuscripts.ingest.page_fetcher import PageFetcher, queue_name, queues_for

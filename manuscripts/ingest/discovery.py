@@ -11,11 +11,12 @@ from typing import Protocol
 from manuscripts.domain import limits
 from manuscripts.domain.errors import Cause, ReadError, contained
 from manuscripts.domain.provenance.descriptions import BookDescription
+from manuscripts.domain.provenance.facts import FOR_MEMBERS
 from manuscripts.domain.provenance.references import Reference
 from manuscripts.ingest.host_queues import HostQueues, Urgency
 from manuscripts.ingest.page_fetcher import LOCAL, queue_name
 from manuscripts.sources.naming import named_by_operator
-from manuscripts.sources.reader import SourceReader
+from manuscripts.sources.reader import Contents, SourceReader
 
 # Paging by nesting goes thousands deep. Below this depth a collection counts as part of its parent.
 COLLECTION_DEPTH = 8
@@ -28,9 +29,9 @@ class Findings(Protocol):
 
     def found_book(self, reference: Reference, book: BookDescription) -> None: ...
 
-    def found_collection(self, reference: Reference, label: str) -> int: ...
+    def found_collection(self, reference: Reference, label: str, summary: str | None) -> int: ...
 
-    def read_well(self, reference: Reference) -> None: ...
+    def read_well(self, reference: Reference, contents: Contents) -> None: ...
 
     def failed(self, source: str, error: ReadError, reference: Reference | None) -> None: ...
 
@@ -41,6 +42,8 @@ class Discovery:
         self.references: dict[Location, Reference] = {}
         self.members: dict[Location, list[Location]] = {}
         self.within: defaultdict[Location, set[int]] = defaultdict(set)
+        self.read: set[Location] = set()
+        self.collections: dict[Location, int] = {}
         self.met_again: set[Location] = set()
         self.lock = threading.Lock()
 
@@ -61,13 +64,9 @@ class Discovery:
             self.within[location].update(reference.collections)
             if earlier := self.references.get(location):
                 self.met_again.add(location)
-                self.references[location] = replace(
-                    earlier,
-                    record_id=reference.record_id or earlier.record_id,
-                    shelfmark=reference.shelfmark or earlier.shelfmark,
-                )
+                self.references[location] = replace(earlier, facts={**earlier.facts, **reference.facts})
                 return
-            self.references[location] = reference
+            self.references[location] = replace(reference, in_full=None)
             count = len(self.references)
         if count <= limits.DOCUMENTS_PER_RUN:
             queue_key = LOCAL if isinstance(location, Path) else queue_name(location)
@@ -89,6 +88,16 @@ class Discovery:
         for location in touched:
             yield replace(self.references[location], collections=tuple(self.within[location]))
 
+    def below(self, location: Location) -> set[Location]:
+        """All that it leads to."""
+        found: set[Location] = set()
+        waiting = [location]
+        while waiting:
+            new = set(self.members.get(waiting.pop(), ())) - found
+            found |= new
+            waiting += new
+        return found
+
     def _read(self, reference: Reference, top_level: bool) -> None:
         try:
             with contained():
@@ -96,16 +105,20 @@ class Discovery:
         except ReadError as error:
             self.findings.failed(reference.source, error, reference)
             return
-        self.findings.read_well(reference)
+        self.findings.read_well(reference, contents)
+        self.read.add(reference.location)
         for where, fault in contents.faults:
             self.findings.failed(where, fault, None)
         if contents.book:
             self.findings.found_book(reference, contents.book)
         if top_level and not (contents.book or contents.members or contents.faults):
             self.reader.client.notify(f"{reference.source}: the collection lists no books.")
+        if not contents.book and contents.collection_label and (unused := reference.facts.keys() - set(FOR_MEMBERS)):
+            self.reader.client.notify(f"{reference.source} is a collection, so its row's {min(unused)} was not used.")
         within = reference.collections
         if contents.collection_label and not reference.continues and len(within) < COLLECTION_DEPTH:
-            within = (*within, self.findings.found_collection(reference, contents.collection_label))
+            within = (*within, self.findings.found_collection(reference, contents.collection_label, contents.summary))
+            self.collections[reference.location] = within[-1]
         if contents.members:
             self.members[reference.location] = [member.location for member in contents.members]
         for member in contents.members:

@@ -5,9 +5,8 @@ from functools import partial
 from manuscripts.analysis.interface import PageAnalyser, PageModel
 from manuscripts.analysis.views import view_of
 from manuscripts.curation.ranking import reselect
-from manuscripts.domain.limits import WORKING_SIDE
 from manuscripts.imaging.cutting import cut, turned
-from manuscripts.imaging.decoding import decode
+from manuscripts.imaging.encoding import from_stored
 from manuscripts.imaging.scan_signatures import sketch_of
 from manuscripts.store.database.catalogue import Catalogue
 from manuscripts.store.pages import working_image
@@ -18,7 +17,7 @@ def _embed(catalogue: Catalogue, view: View, analyser: PageAnalyser) -> None:
     with catalogue.reading() as connection:
         if not (jpeg := working_image(connection, view.page_id)):
             return
-    page = decode(jpeg, WORKING_SIDE)
+    page = from_stored(jpeg)
     embedding = analyser.embed(view_of(page, view.box, view.rotation))
     with catalogue.writing() as connection:
         save_view(connection, view, embedding, sketch_of(turned(cut(page, view.box), view.rotation)))

@@ -1,22 +1,22 @@
 """What an ingest would take, from its documents alone."""
 
 import threading
-import time
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from manuscripts.domain.errors import ReadError
 from manuscripts.domain.limits import WORKING_SIDE
-from manuscripts.domain.provenance.descriptions import BookDescription, LocalFile, PageImage
+from manuscripts.domain.provenance.descriptions import BookDescription, PageImage
 from manuscripts.domain.provenance.references import Reference
 from manuscripts.domain.selection import SelectionOptions
 from manuscripts.ingest.discovery import Discovery
+from manuscripts.ingest.memory import LibraryMemory
 from manuscripts.ingest.page_fetcher import LOCAL, queue_name, queues_for
 from manuscripts.network.client import Client
-from manuscripts.sources.reader import SourceReader
+from manuscripts.sources.reader import Contents, SourceReader
 from manuscripts.store.database.catalogue import Catalogue
-from manuscripts.store.pages import known_files, stored_identities
+from manuscripts.store.pages import stored_identities
 from manuscripts.store.readings.book_saving import stored_id
 from manuscripts.store.readings.page_lists import page_identities
 
@@ -59,21 +59,16 @@ class Forecast:
     def make(self, sources: Iterable[str], named_hosts: frozenset[str]) -> None:
         queues = queues_for(self.client)
         try:
-            Discovery(SourceReader(self.client, self._known_files), queues, self).start(sources, named_hosts)
-            while queues.busy():
-                time.sleep(0.02)
+            Discovery(
+                SourceReader(self.client, LibraryMemory(self.catalogue) if self.catalogue else None), queues, self
+            ).start(sources, named_hosts)
+            queues.wait()
         finally:
             queues.close()
         for name, host in self.hosts.items():
             limits = self.client.policy.limits(name)
             pace = 0 if name == LOCAL else max(limits.interval, REPLY_SECONDS / limits.connections)
             host.seconds = max(host.requests * pace, host.new_pages * ANALYSIS_SECONDS)
-
-    def _known_files(self, source: str) -> dict[str, list[LocalFile]]:
-        if self.catalogue is None:
-            return {}
-        with self.catalogue.reading() as connection:
-            return known_files(connection, source)
 
     def _already_fetched(self, reference: Reference, book: BookDescription) -> set[tuple[str, int]]:
         if self.catalogue is None:
@@ -99,10 +94,10 @@ class Forecast:
                 host.requests += 0 if name == LOCAL else sum(map(requests_for, new)) + 2 * crops + 1
                 host.bytes += len(new) * BYTES_PER_PAGE + crops * BYTES_PER_CROP
 
-    def found_collection(self, reference: Reference, label: str) -> int:
+    def found_collection(self, reference: Reference, label: str, summary: str | None) -> int:
         return 0
 
-    def read_well(self, reference: Reference) -> None:
+    def read_well(self, reference: Reference, contents: Contents) -> None:
         """A dry run leaves recorded failures as they are."""
 
     def failed(self, source: str, error: ReadError, reference: Reference | None) -> None:

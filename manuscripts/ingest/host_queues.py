@@ -2,6 +2,7 @@
 
 import heapq
 import threading
+import time
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from enum import IntEnum
@@ -47,6 +48,11 @@ class HostQueues:
             if self.error:
                 raise self.error
             return self.threads.total() > 0
+
+    def wait(self, meanwhile: Callable[[], None] = lambda: None) -> None:
+        while self.busy():
+            meanwhile()
+            time.sleep(0.02)
 
     def close(self) -> None:
         self.closed = True

@@ -11,7 +11,7 @@ from cropping.boxes import WHOLE, Box
 from manuscripts.analysis.shared_model import CORES
 from manuscripts.domain.errors import Cause, ReadError
 from manuscripts.domain.limits import DISPLAY_SIDE
-from manuscripts.domain.provenance.descriptions import LocalFile, PageImage, Size, SizeLimits
+from manuscripts.domain.provenance.descriptions import PageImage, Size, SizeLimits
 from manuscripts.iiif.coordinates import in_full_image, xywh
 from manuscripts.iiif.image_info import ImageInfo
 from manuscripts.iiif.image_requests import fitted
@@ -90,7 +90,7 @@ class PageFetcher:
         return fetch() if page.file else self.circuit_breaker.attempt(host_of(page.address or ""), book_id, fetch)
 
     def _fetch(self, page: PageImage, box: Box, side: int, trusted: Collection[str]) -> Fetched:
-        fetched = self._from_file(page.file, box, side) if page.file else self._from_web(page, box, side, trusted)
+        fetched = Fetched(*read_scan(page.file, side, box)) if page.file else self._from_web(page, box, side, trusted)
         image = reduced(fetched.image, side)
         return fetched._replace(image=turned(ImageOps.mirror(image) if page.mirrored else image, page.rotation))
 
@@ -102,10 +102,6 @@ class PageFetcher:
             if error.cause in (Cause.NOT_FOUND, Cause.REJECTED):
                 return None
             raise
-
-    def _from_file(self, file: LocalFile, box: Box, side: int) -> Fetched:
-        image, full_size = read_scan(file, side, box)
-        return Fetched(cut(image, box), full_size)
 
     def _from_web(self, page: PageImage, box: Box, side: int, trusted: Collection[str]) -> Fetched:
         try:
@@ -128,7 +124,7 @@ class PageFetcher:
             limited = self.client.policy.limits(queue_name(page.url)).max_side
             if isinstance(error, HostStopped) or error.cause not in SERVICE_FAULTS or page.region or limited:
                 raise
-            if queue_name(page.url) == LOCAL:
+            if queue_name(page.url) == LOCAL or page.is_altered_in_its_url:
                 raise
             try:
                 return Fetched(self._from_url(page, box, side, trusted).image, None)
@@ -139,5 +135,4 @@ class PageFetcher:
         def part(size: Size) -> Box:
             return in_full_image(box, page, page.declared_size or size)
 
-        image, full_size = self.client.image(page.url or "", side, trusted, Box(0, 0, 0, 0) if page.region else box)
-        return Fetched(cut(image, part(full_size)), full_size)
+        return Fetched(*self.client.image(page.url or "", side, trusted, part, as_stored=False))

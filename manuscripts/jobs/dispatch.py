@@ -1,7 +1,6 @@
 """Reading sources down to their books, and making a job of each."""
 
 import socket
-import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
 
@@ -14,7 +13,7 @@ from manuscripts.domain.tally import Tally, Watch
 from manuscripts.domain.text import counted
 from manuscripts.ingest.discovery import Discovery
 from manuscripts.ingest.page_fetcher import queue_name, queues_for
-from manuscripts.ingest.recorder import Recorder
+from manuscripts.ingest.recorder import Recorder, WalkOptions
 from manuscripts.jobs.queue import Queue
 from manuscripts.network.client import Client
 from manuscripts.store.database.catalogue import Catalogue
@@ -87,12 +86,9 @@ def dispatch(
         queue.wake_a_worker()
 
     with closing(queues_for(client)) as queues:
-        recorder = Recorder(catalogue, client, queues, tally, take_book, hold, take_failure)
+        recorder = Recorder(catalogue, client, queues, tally, take_book, WalkOptions(hold), take_failure)
         start(recorder.discovery)
-        while queues.busy():
-            watch(tally)
-            time.sleep(0.05)
-    recorder.finish()
+        recorder.finish(lambda: queues.wait(lambda: watch(tally)))
     if own_errors:
         raise own_errors[0]
     return tally

@@ -9,7 +9,7 @@ from hashlib import sha256
 from manuscripts.domain import limits
 from manuscripts.domain.errors import FrontispieceError, ReadError, found
 from manuscripts.domain.provenance.credentials import Redaction, keys_in, masked
-from manuscripts.domain.provenance.descriptions import BookDescription, CollectionDescription
+from manuscripts.domain.provenance.descriptions import BookDescription, CollectionDescription, RawDocument
 from manuscripts.domain.provenance.references import Reference, is_url
 from manuscripts.domain.text import without_markup
 from manuscripts.iiif.documents import parse_json, read_document
@@ -18,11 +18,11 @@ from manuscripts.ingest.recorder import store_book
 from manuscripts.jobs.dispatch import add_book_job, add_fault, add_reading_job, title_for
 from manuscripts.jobs.queue import Queue
 from manuscripts.network.addresses import hostname_of, public_addresses
-from manuscripts.sources.reader import listed_sources
-from manuscripts.sources.url_lists import read_url_list
+from manuscripts.sources.lists.reading import listed_sources, pasted_list
 from manuscripts.store.books import get_book
 from manuscripts.store.collections import save_collection
 from manuscripts.store.database.catalogue import Catalogue
+from manuscripts.store.readings.sources import save_document
 from manuscripts.store.staff.ingests import add_ingest, retry_ingest
 
 MOST_URLS = 1000
@@ -49,22 +49,22 @@ class Submissions:
 
     def add_urls(self, text: str, librarian: str) -> int:
         """The text is read as a list file is: its bad lines are named, and do not hold up the others."""
-        entries = read_url_list(text.encode("utf-8", "replace"), spreadsheet=False, pasted=True)
+        entries = pasted_list(text).entries
         if not 0 < len(entries) <= MOST_URLS:
             raise FrontispieceError(f"Give from 1 to {MOST_URLS:,} URLs, one a line, or choose a manifest to upload.")
         check_host = cache(self._check_host)
-        listed = listed_sources(entries, "Line", frozenset(), lambda url: check_host(hostname_of(url)))
-        if not listed.members:
-            faults = [masked(f"{where}: {error}.") for where, error in listed.faults]
+        members, faults = listed_sources(entries, None, lambda url: check_host(hostname_of(url)))
+        if not members:
+            lines = [masked(f"Line {line}: {error}.") for line, error in faults]
             hint = ["Files and folders on the server are ingested on the command line."]
-            raise FrontispieceError("\n".join(faults + hint * any(not is_url(entry.url) for entry in entries)))
-        sources = {member.source: replace(member, trusted=frozenset()) for member in listed.members}
+            raise FrontispieceError("\n".join(lines + hint * any(not is_url(entry.source) for entry in entries)))
+        sources = {member.source: replace(member, trusted=frozenset()) for member in members}
         with self.catalogue.writing() as connection:
             ingest_id = add_ingest(connection, title_for(list(sources)), librarian, self.hold)
             for source in sources.values():
                 add_reading_job(connection, ingest_id, source)
-            for where, error in listed.faults:
-                add_fault(connection, ingest_id, where, error)
+            for line, error in faults:
+                add_fault(connection, ingest_id, f"Line {line}", error)
         return self._started(ingest_id)
 
     def add_upload(self, content: bytes, librarian: str) -> int:
@@ -93,9 +93,11 @@ class Submissions:
         with self.catalogue.writing() as connection:
             ingest_id = add_ingest(connection, f"Upload: {without_markup(title)[:200]}", librarian, self.hold)
             if isinstance(document, BookDescription):
-                add_book_job(connection, ingest_id, store_book(connection, source, document, self.hold))
+                book_id = store_book(connection, source, document, self.hold)
+                save_document(connection, source.source, RawDocument(content))
+                add_book_job(connection, ingest_id, book_id)
             else:
-                within = () if document.is_pointer else (save_collection(connection, source.source, title),)
+                within = () if document.is_pointer else (save_collection(connection, source, title),)
                 for url in urls:
                     add_reading_job(connection, ingest_id, replace(source.leading_to(url), collections=within))
         return self._started(ingest_id)

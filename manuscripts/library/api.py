@@ -19,13 +19,14 @@ from manuscripts.domain.limits import DISPLAY_SIDE, SMALLEST_SIDE
 from manuscripts.domain.pages import Page
 from manuscripts.domain.pictures import INITIAL, PICTURE_TYPES, Framing, Matches, PageCrop, Picture, PictureFilter
 from manuscripts.domain.selection import Ranked
-from manuscripts.domain.tally import Tally, Watch
+from manuscripts.domain.tally import Confirm, Tally, Watch
 from manuscripts.imaging.encoding import to_png
 from manuscripts.library import exporting, searching
 from manuscripts.library.curator import Curator, local_user
 from manuscripts.library.ranking import ranking_of, with_options
-from manuscripts.library.settings import one_of, whole_number
+from manuscripts.library.settings import COVER_NAMES, one_of, whole_number
 from manuscripts.library.workspace import Workspace, reads
+from manuscripts.publish.scope import Scope
 from manuscripts.publish.thumbnails import crop_image
 from manuscripts.store.books import find_book, get_books, public_book
 from manuscripts.store.collections import find_collection
@@ -44,11 +45,27 @@ class Library(Workspace):
     """Listings leave out what patrons may not see, unless `hidden` is set. What is asked for by name is given."""
 
     def ingest(
-        self, *sources: str | os.PathLike[str], allow_hosts: Iterable[str] = (), watch: Watch = lambda tally: None
+        self,
+        *sources: str | os.PathLike[str],
+        allow_hosts: Iterable[str] = (),
+        confirm: Confirm = lambda count, books: False,
+        watch: Watch = lambda tally: None,
     ) -> Tally:
         from manuscripts.library import ingesting  # Programs that only read need none of its imports.
 
-        return ingesting.ingest(self, [os.fspath(source) for source in sources], allow_hosts, watch)
+        return ingesting.ingest(self, [os.fspath(source) for source in sources], allow_hosts, confirm, watch)
+
+    def sync(
+        self,
+        *,
+        dry_run: bool = False,
+        allow_hosts: Iterable[str] = (),
+        confirm: Confirm = lambda count, books: False,
+        watch: Watch = lambda tally: None,
+    ) -> Tally:
+        from manuscripts.library import ingesting
+
+        return ingesting.sync(self, allow_hosts, dry_run, confirm, watch)
 
     def books(self, words: str = "", *, collection: str | None = None, hidden: bool = False) -> Iterator[Book]:
         with self.catalogue().reading() as connection:
@@ -158,19 +175,33 @@ class Library(Workspace):
     def decisions(self, book: Book | None = None) -> list[Decision]:
         return reads(log)(self, book.id if book else None)
 
-    def export(self, form: Literal["json", "csv"], *, changed_since: datetime | None = None) -> Iterator[str]:
-        return exporting.export_text(self, form, changed_since and in_utc(changed_since))
+    def _scope(self, books: Iterable[Book] | None, changed_since: datetime | None) -> Scope:
+        return Scope(
+            None if books is None else frozenset(book.id for book in books), changed_since and in_utc(changed_since)
+        )
+
+    def export(
+        self,
+        form: Literal["json", "csv"],
+        *,
+        books: Iterable[Book] | None = None,
+        changed_since: datetime | None = None,
+        name_by: str = "id",
+    ) -> Iterator[str]:
+        return exporting.export_text(self, form, self._scope(books, changed_since), COVER_NAMES.parse(name_by))
 
     def export_files(
         self,
-        form: Literal["covers", "iiif", "pictures", "labels"],
+        form: Literal["covers", "iiif", "manifests", "pictures", "labels"],
         out: str | os.PathLike[str],
         *,
+        books: Iterable[Book] | None = None,
         base_url: str | None = None,
         size: int = DISPLAY_SIDE,
         aspect: float | None = None,
         changed_since: datetime | None = None,
         initials: bool = False,
+        name_by: str = "id",
     ) -> exporting.FolderExport:
-        side, since = IMAGE_SIDE.parse(size), changed_since and in_utc(changed_since)
-        return exporting.export_files(self, form, Path(out), base_url, side, aspect, since, initials)
+        scope, side, name_by = self._scope(books, changed_since), IMAGE_SIDE.parse(size), COVER_NAMES.parse(name_by)
+        return exporting.export_files(self, form, Path(out), scope, base_url, side, aspect, initials, name_by)

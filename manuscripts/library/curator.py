@@ -1,15 +1,18 @@
 """A curator's decisions. Each is one transaction, and answers with what came of it."""
 
 import getpass
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from cropping.boxes import Box
 from manuscripts.curation import transactions
+from manuscripts.curation.batches import BatchReport as BatchReport
+from manuscripts.curation.batches import decide_on_all, undo_batch
 from manuscripts.curation.curating import Curation as Curation
 from manuscripts.curation.seen import Seen
 from manuscripts.curation.transactions import Report as Report
 from manuscripts.domain.books import Book
+from manuscripts.domain.decisions import Decision
 from manuscripts.domain.pages import Page
 from manuscripts.domain.pictures import Picture, PictureRecord
 from manuscripts.domain.text import storable
@@ -90,6 +93,16 @@ class Curator:
 
     def release_withheld(self, book: Book) -> Report:
         return self.decide(book.id, Curation.release_withheld)
+
+    def edit(self, book: Book, **facts: str | None) -> Report:
+        return self.decide(book.id, lambda work: work.edit(facts))
+
+    def on_all(self, action: str, books: Iterable[Book | str]) -> BatchReport:
+        ids = [book if isinstance(book, str) else book.id for book in books]
+        return decide_on_all(self.catalogue, ids, self.name, action)
+
+    def undo_all(self, number: int) -> list[Decision]:
+        return undo_batch(self.catalogue, number, self.name)
 
     def undo(self, *numbers: int) -> Report:
         return transactions.undo(self.catalogue, numbers, self.name)

@@ -11,12 +11,13 @@ from manuscripts.analysis.model_files import ModelChoice
 from manuscripts.analysis.shared_model import SharedModel
 from manuscripts.domain.errors import FrontispieceError, NoLibrary, ReadError
 from manuscripts.domain.locks import Locks
-from manuscripts.domain.tally import Tally, Watch
+from manuscripts.domain.tally import Confirm, Tally, Watch
 from manuscripts.domain.text import storable
 from manuscripts.ingest import operations
 from manuscripts.ingest.forecast import Forecast as Forecast
 from manuscripts.ingest.page_fetcher import PageFetcher
 from manuscripts.ingest.pipeline import Pipeline
+from manuscripts.ingest.recorder import WalkOptions
 from manuscripts.jobs.dispatch import queue_sources
 from manuscripts.jobs.queue import Queue
 from manuscripts.jobs.worker import Worker
@@ -80,17 +81,30 @@ def _pipeline(library: Workspace, rescoring: bool = False, afresh: bool = False)
         yield Pipeline(catalogue, PageFetcher(client), load_model(model), replace_others=rescoring or is_explicit)
 
 
-def ingest(library: Workspace, sources: Sequence[str], allow_hosts: Iterable[str], watch: Watch) -> Tally:
+def ingest(
+    library: Workspace, sources: Sequence[str], allow_hosts: Iterable[str], confirm: Confirm, watch: Watch
+) -> Tally:
     library.model_choice().fetch_trunk()  # A model that cannot be used leaves no new library behind.
     library.catalogue(create=True)
     with _pipeline(library) as pipeline:
-        return operations.ingest(pipeline, sources, hostnames(allow_hosts), library.settings["hold_for_review"], watch)
+        options = WalkOptions(library.settings["hold_for_review"], confirm=confirm)
+        return operations.ingest(pipeline, sources, hostnames(allow_hosts), options, watch)
+
+
+def sync(library: Workspace, allow_hosts: Iterable[str], dry_run: bool, confirm: Confirm, watch: Watch) -> Tally:
+    catalogue, options = library.catalogue(), WalkOptions(library.settings["hold_for_review"], dry_run, True, confirm)
+    if dry_run:
+        with closing(new_client(library, catalogue.locks, has_allow_host_option=True)) as client:
+            return operations.rehearse_sync(catalogue, client, hostnames(allow_hosts), options)
+    with _pipeline(library) as pipeline:
+        return operations.sync(pipeline, hostnames(allow_hosts), options, watch)
 
 
 def retry(library: Workspace, names: Sequence[str], allow_hosts: Iterable[str], watch: Watch) -> Tally:
     books = [reads(find_book)(library, name) for name in names]
     with _pipeline(library) as pipeline:
-        return operations.retry(pipeline, books, hostnames(allow_hosts), library.settings["hold_for_review"], watch)
+        options = WalkOptions(library.settings["hold_for_review"])
+        return operations.retry(pipeline, books, hostnames(allow_hosts), options, watch)
 
 
 def rescore(library: Workspace, names: Sequence[str], default_model: bool, watch: Watch) -> Tally:

@@ -65,6 +65,9 @@ TEXT, WORDS, URL = (
     ValueType("URL", lambda value: parse_base_url(str(value))),
 )
 FOLDER = ValueType("DIRECTORY", lambda value: Path(str(value)).expanduser())
+FILE = ValueType("FILE", FOLDER.parse)
+COLOUR = _validated("#RRGGBB", core_schema.str_schema(pattern="^#([0-9a-fA-F]{3}){1,2}$"))
+RECORD_URL = _validated("URL", core_schema.str_schema(pattern=r"^https?://\S*\{record_id\}\S*$"))
 BOOLEAN = _validated("BOOLEAN", core_schema.bool_schema())
 CONNECTIONS, INTERVAL = whole_number(1, 16), number(0, 3600)
 HOST_SETTINGS = {"connections": CONNECTIONS, "interval": INTERVAL, "max_side": whole_number(200)}
@@ -87,6 +90,10 @@ SETTINGS = (
     Setting("model_dir", None, FOLDER, "A folder written by `frontispiece train`, used in place of the shipped model."),
     Setting("trunk_dir", None, FOLDER, "A folder with the public models, used in place of the downloads."),
     Setting("site_title", "Frontispiece", TEXT, "The name at the top of every page."),
+    Setting("site_logo", None, FILE, "A PNG, JPEG, WebP or SVG file, shown beside that name."),
+    Setting("accent_colour", None, COLOUR, "That of links and buttons; it is made as dark or light as text needs."),
+    Setting("about_page", None, FILE, "A Markdown file, shown as the site's About page."),
+    Setting("record_url", None, RECORD_URL, "The address of a catalogue record, with {record_id} in it."),
     Setting("base_url", None, URL, "The site's public address, with any prefix; or that of a static export."),
     Setting("trusted_proxy", None, TEXT, "The address of the proxy whose X-Forwarded-For is believed."),
     Setting("hold_for_review", False, BOOLEAN, "Keep each new book hidden until its cover is reviewed."),
@@ -164,3 +171,4 @@ OPTION_TYPES = {
     "prefer": ValueType("WORDS", _phrases),
     "avoid": ValueType("WORDS", _phrases),
 }
+COVER_NAMES = one_of("id", "record-id", "shelfmark")

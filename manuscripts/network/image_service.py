@@ -171,7 +171,7 @@ class ImageServices:
         self, service: Service, request: ImageRequest, box: Box, side: int, trusted: Collection[str]
     ) -> Image.Image | None:
         if request.region is None:
-            return cut(self.client.image(request.url(service), side, trusted, box)[0], box)
+            return self.client.image(request.url(service), side, trusted, box)[0]
         image, (width, height) = self.client.image(request.url(service), side, trusted)
         # A server that ignores the region sends the whole page, which must not pass for the crop.
         expected = request.region[3] * width / request.region[2]

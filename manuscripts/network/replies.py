@@ -74,3 +74,11 @@ def retry_after(reply: Reply) -> float | None:
     except (ValueError, OverflowError):
         return None
     return min(seconds, LONGEST_RETRY_AFTER) if seconds > 0 else None
+
+
+def validators_of(reply: Reply) -> tuple[str | None, str | None]:
+    """Its ETag and its date. A date within a second of the reply's own would miss a change in that second."""
+    etag, modified = (reply.headers.get(name, "").strip() for name in ("ETag", "Last-Modified"))
+    dates = parsedate_tz(modified), parsedate_tz(reply.headers.get("Date", ""))
+    is_settled = dates[0] and dates[1] and mktime_tz(dates[1]) - mktime_tz(dates[0]) > 1
+    return etag if etag.isascii() and etag.isprintable() and etag else None, modified if is_settled else None

@@ -1,4 +1,4 @@
-"""One HTTP exchange: to a vetted address, within a size and a total time. No redirects, cookies or retries."""
+"""One HTTP exchange: to a vetted address, within a size and a total time. No redirects or retries."""
 
 import socket
 import threading
@@ -10,6 +10,7 @@ from typing import Any
 
 import requests
 from requests.adapters import HTTPAdapter
+from requests.cookies import RequestsCookieJar, extract_cookies_to_jar
 from urllib3 import HTTPConnectionPool, HTTPSConnectionPool, ProxyManager
 from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.exceptions import HTTPError
@@ -36,6 +37,7 @@ class Exchange:
 
     target: str
     trusted: bool
+    keeps_cookies: bool
     sock: socket.socket | None = None
     overdue: bool = False
 
@@ -115,6 +117,7 @@ class Transport:
     def __init__(self, user_agent: str, seconds: float) -> None:
         self.user_agent, self.seconds = user_agent, seconds
         self.environment = requests.Session()
+        self.cookies = RequestsCookieJar()  # Some open servers send a visitor round until they take one.
         # Apart, so that a connection opened for a trusted URL is never lent to an untrusted one.
         self.adapters = {trusted: VettedAdapter() for trusted in (True, False)}
 
@@ -122,15 +125,15 @@ class Transport:
         for adapter in self.adapters.values():
             adapter.close()
 
-    def get(self, url: str, accept: str, most_bytes: int, trusted: bool) -> Reply:
-        exchange = Exchange("/", trusted)
+    def get(self, url: str, headers: Mapping[str, str], most_bytes: int, trusted: bool, keeps_cookies: bool) -> Reply:
+        exchange = Exchange("/", trusted, keeps_cookies)
         _exchange.set(exchange)
         watchdog = threading.Timer(self.seconds, exchange.cut_off)
         watchdog.daemon = True
         watchdog.start()
         try:
             exchange.target = request_target(url)
-            reply = self._exchange(url, accept, most_bytes, exchange)
+            reply = self._exchange(url, headers, most_bytes, exchange)
             if exchange.overdue:
                 raise TimeoutError
             return reply
@@ -145,9 +148,9 @@ class Transport:
         finally:
             watchdog.cancel()
 
-    def _exchange(self, url: str, accept: str, most_bytes: int, exchange: Exchange) -> Reply:
-        headers = {"User-Agent": self.user_agent, "Accept": accept, "Accept-Encoding": "gzip"}
-        request = requests.Request("GET", url, headers).prepare()
+    def _exchange(self, url: str, headers: Mapping[str, str], most_bytes: int, exchange: Exchange) -> Reply:
+        headers = {"User-Agent": self.user_agent, "Accept-Encoding": "gzip", **headers}
+        request = requests.Request("GET", url, headers, cookies=self.cookies).prepare()
         options: Any = self.environment.merge_environment_settings(url, {}, True, None, None)
         if not exchange.trusted and requests.utils.select_proxy(url, options["proxies"]):
             # The proxy makes the connection, so the name is all that can be vetted.
@@ -155,6 +158,8 @@ class Transport:
                 public_addresses(hostname_of(url))
         timeout = (CONNECT_SECONDS, min(SILENCE_SECONDS, self.seconds))
         with self.adapters[exchange.trusted].send(request, timeout=timeout, **options) as response:
+            if response.is_redirect and exchange.keeps_cookies:
+                extract_cookies_to_jar(self.cookies, request, response.raw)  # type: ignore[no-untyped-call]
             too_large = ReadError(Cause.TOO_LARGE, f"the answer is larger than the limit of {most_bytes:,} bytes")
             declared = response.headers.get("Content-Length", "")
             if response.ok and declared.isdecimal() and float(declared) > most_bytes:

@@ -71,6 +71,8 @@ def book_summary(book: Book, chosen: Sequence[PageCrop], urls: PublicUrls) -> Re
         "label": without_markup(book.label),
         "record_id": book.record_id,
         "shelfmark": book.shelfmark,
+        "date": book.about.date,
+        "record_url": public_about(book).record_url,
         "page_count": book.page_count,
         "picture_count": book.picture_count,
         **terms_record(book.about.terms),

@@ -3,21 +3,21 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator
-from datetime import datetime
 
 from sqlalchemy import Connection
 
-from manuscripts.domain.books import Book, BookFilter
+from manuscripts.domain.books import Book
 from manuscripts.domain.clock import timestamp
 from manuscripts.domain.text import without_markup
 from manuscripts.publish.api import terms_record
-from manuscripts.publish.links import cover_file, image_region_url, public_canvas_target, public_source
+from manuscripts.publish.cover_files import CoverNames
+from manuscripts.publish.links import image_region_url, public_about, public_canvas_target, public_source
 from manuscripts.publish.public_urls import PublicUrls
-from manuscripts.store.books import each_book, progress_of
+from manuscripts.publish.scope import Scope
+from manuscripts.store.books import progress_of
 from manuscripts.store.display_crops import box_text
 from manuscripts.store.pages import get_page
 from manuscripts.store.selections import chosen_pages
-from manuscripts.store.shelf.listing import book_ids
 
 COLUMNS = (
     "id",
@@ -42,6 +42,9 @@ COLUMNS = (
     "representative_urls",
     "changed_at",
     "licence",
+    "date",
+    "record_url",
+    "withdrawn",
 )
 
 
@@ -54,7 +57,7 @@ def csv_line(cells: Iterable[object]) -> str:
     return line.getvalue()
 
 
-def _row(connection: Connection, book: Book, base_url: str | None) -> dict[str, object]:
+def _row(connection: Connection, book: Book, base_url: str | None, names: CoverNames) -> dict[str, object]:
     chosen, progress = chosen_pages(connection, [book.id])[book.id], progress_of(connection, book.id, public=True)
     pages = [(page, crop) for crop in chosen if (page := get_page(connection, crop.page_id))]
     terms = book.terms_of(chosen[0]) if chosen else book.about.terms
@@ -74,6 +77,8 @@ def _row(connection: Connection, book: Book, base_url: str | None) -> dict[str, 
         **terms_record(terms),
         "representative_urls": " ".join(filter(None, region_urls)),
         "changed_at": timestamp(book.changed_at),
+        "date": book.about.date,
+        "record_url": public_about(book).record_url,
     }
     for cover, _ in pages[:1]:
         row |= {
@@ -84,13 +89,16 @@ def _row(connection: Connection, book: Book, base_url: str | None) -> dict[str, 
             "cover_on_canvas": public_canvas_target(book, cover, chosen[0].box),
             "cover_url": image_region_url(cover, chosen[0].box, chosen[0].rotation),
             "cover_alt_text": chosen[0].alt_text,
-            "cover_file": cover_file(book.id),
+            "cover_file": names.of(book),
             "thumbnail_url": base_url and PublicUrls(base_url).thumbnail(book.id),
         }
     return row
 
 
-def csv_export(connection: Connection, base_url: str | None, changed_since: datetime | None) -> Iterator[str]:
+def csv_export(connection: Connection, scope: Scope, base_url: str | None, name_by: str) -> Iterator[str]:
+    names = CoverNames(connection, name_by)
     yield ",".join(COLUMNS) + "\r\n"
-    for book in each_book(connection, book_ids(connection, BookFilter(state="public", changed_since=changed_since))):
-        yield csv_line(map(_row(connection, book, base_url).get, COLUMNS))
+    for book in scope.books(connection, "public"):
+        yield csv_line(map(_row(connection, book, base_url, names).get, COLUMNS))
+    for book_id in scope.withdrawn(connection):
+        yield csv_line(map({"id": book_id, "withdrawn": "true"}.get, COLUMNS))

@@ -11,7 +11,7 @@ from manuscripts.domain.errors import FrontispieceError
 from manuscripts.domain.provenance.rights import Terms
 from manuscripts.publish.embedded_terms import with_terms
 
-OUR_NAMES = re.compile(r"(\w+/)*\w+\.(jpg|json|csv)")
+OUR_NAMES = re.compile(r"(\w+/)*[\w%-][\w.%-]*\.(jpg|json|csv)")
 
 
 class ExportFolder:
@@ -25,6 +25,12 @@ class ExportFolder:
         self.earlier = {name: stamp for name, _, stamp in entries if OUR_NAMES.fullmatch(name)}
         self.current: dict[str, str] = {}
         self.written = self.deleted = 0
+        self.left_out: dict[str, str] = {}  # by book id: why
+        self._earlier_folders = {name.rpartition("/")[0] for name in self.earlier}
+
+    def holds(self, name: str | None) -> bool:
+        """Whether an earlier export wrote this file, or into this folder."""
+        return bool(name) and (name in self.earlier or name in self._earlier_folders)
 
     def put(self, name: str, made_from: object, make: Callable[[], bytes]) -> None:
         """`make` is called only if `made_from` differs from last time."""

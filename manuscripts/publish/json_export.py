@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator
 from dataclasses import asdict
-from datetime import datetime
 from typing import Any
 
 from sqlalchemy import Connection
@@ -11,7 +10,7 @@ from sqlalchemy import Connection
 from manuscripts.curation.ranking import steering_of
 from manuscripts.curation.shown import as_chosen, curated_page
 from manuscripts.domain.analysis import JUNK
-from manuscripts.domain.books import Book, BookFilter
+from manuscripts.domain.books import Book
 from manuscripts.domain.clock import timestamp
 from manuscripts.domain.decisions import Action, Decisions
 from manuscripts.domain.pages import Page
@@ -19,15 +18,15 @@ from manuscripts.domain.pictures import PictureRecord
 from manuscripts.domain.provenance.credentials import masked
 from manuscripts.publish.api import terms_record
 from manuscripts.publish.links import canvas_target, image_region_url
+from manuscripts.publish.scope import Scope
 from manuscripts.selection.choose import title_pages
 from manuscripts.selection.curated import CuratedPage, curated
 from manuscripts.selection.likeness import typicalities
-from manuscripts.store.books import each_book, progress_of, sources_of
+from manuscripts.store.books import progress_of, sources_of
 from manuscripts.store.collections import list_collections
 from manuscripts.store.pages import departed_pages, pages_of
 from manuscripts.store.picture_records import records_of_book
 from manuscripts.store.selections import chosen_pages, stored_selection
-from manuscripts.store.shelf.listing import book_ids
 from manuscripts.store.staff.decisions import decisions_on
 
 
@@ -95,6 +94,7 @@ def book_record(connection: Connection, book: Book) -> dict[str, Any]:
         "record_id": book.record_id,
         "shelfmark": book.shelfmark,
         "hidden": book.hidden,
+        "withdrawn": book.withdrawn,
         "access_controlled": book.access_controlled,
         "uncropped": bool(decided.uncropped),
         "reviewed": book.reviewed,
@@ -118,9 +118,9 @@ def book_record(connection: Connection, book: Book) -> dict[str, Any]:
     }
 
 
-def json_export(connection: Connection, changed_since: datetime | None) -> Iterator[str]:
+def json_export(connection: Connection, scope: Scope) -> Iterator[str]:
     """In pieces, a book at a time."""
     yield '{"books": ['
-    for number, book in enumerate(each_book(connection, book_ids(connection, BookFilter(changed_since=changed_since)))):
+    for number, book in enumerate(scope.books(connection, None)):
         yield ("," if number else "") + "\n" + json.dumps(book_record(connection, book), ensure_ascii=False)
-    yield "\n]}\n"
+    yield "\n]" + (f', "withdrawn": {json.dumps(scope.withdrawn(connection))}' if scope.changed_since else "") + "}\n"

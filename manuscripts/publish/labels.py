@@ -8,17 +8,16 @@ from sqlalchemy import Connection
 
 from manuscripts.curation.shown import curated_pages
 from manuscripts.domain.analysis import Kind
-from manuscripts.domain.books import Book, BookFilter
+from manuscripts.domain.books import Book
 from manuscripts.domain.decisions import Action, Decisions
 from manuscripts.domain.pictures import INITIAL
 from manuscripts.domain.text import without_markup
 from manuscripts.publish.api import terms_record
 from manuscripts.publish.export_folder import ExportFolder
+from manuscripts.publish.scope import Scope
 from manuscripts.publish.thumbnails import page_image
 from manuscripts.selection.curated import CuratedPage
-from manuscripts.store.books import each_book
 from manuscripts.store.pages import pages_of
-from manuscripts.store.shelf.listing import book_ids
 from manuscripts.store.staff.decisions import decisions_on
 
 CORRECTIONS = {Action.ADD, Action.REDRAW, Action.REJECT, Action.KIND, Action.PIN}
@@ -54,7 +53,7 @@ def _put_book(connection: Connection, out: ExportFolder, book: Book, decided: De
     out.put_text(f"{book.id}/book.json", json.dumps(about, ensure_ascii=False, indent=1))
 
 
-def export_labels(connection: Connection, out: ExportFolder) -> None:
-    for book in each_book(connection, book_ids(connection, BookFilter(state="public"))):
+def export_labels(connection: Connection, out: ExportFolder, scope: Scope) -> None:
+    for book in scope.books(connection, "public", lambda book: out.holds(book.id)):
         _put_book(connection, out, book, decisions_on(connection, book.id))
     out.finish()

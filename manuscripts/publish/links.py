@@ -54,6 +54,8 @@ def public_about(book: Book) -> About:
         summary=None if reveals_hidden(book, about.summary) else about.summary,
         metadata=[entry for entry in about.metadata if not reveals_hidden(book, entry["value"])],
         homepages=[] if book.hides_pages else about.homepages,
+        renderings=[] if book.hides_pages else about.renderings,
+        record_url=None if reveals_hidden(book, about.record_url) else about.record_url,
     )
 
 
@@ -99,7 +101,3 @@ def zoom_service(image: PageImage | None) -> tuple[str, str] | None:
     info = public_url(below(image.service, "info.json")) if image and image.service and not image.private else None
     host = re.match(r"https?://([a-z0-9.-]+(?::\d+)?)/", image.address or "", re.IGNORECASE) if image else None
     return (info, host[1]) if info and host else None
-
-
-def cover_file(book_id: str) -> str:
-    return f"{book_id}.jpg"

@@ -4,17 +4,16 @@ from functools import partial
 
 from sqlalchemy import Connection
 
-from manuscripts.domain.books import Book, BookFilter
+from manuscripts.domain.books import Book
 from manuscripts.domain.pictures import INITIAL, Picture
 from manuscripts.domain.text import without_markup
 from manuscripts.publish.api import Record, picture_record
 from manuscripts.publish.csv_export import csv_line
 from manuscripts.publish.export_folder import ExportFolder
 from manuscripts.publish.public_urls import PublicUrls
+from manuscripts.publish.scope import Scope
 from manuscripts.publish.thumbnails import thumbnail
-from manuscripts.store.books import each_book
 from manuscripts.store.display_crops import box_text
-from manuscripts.store.shelf.listing import book_ids
 from manuscripts.store.shelf.pictures import pictures_of
 
 TABLE_FILE = "pictures.csv"
@@ -55,9 +54,11 @@ def _row(connection: Connection, book: Book, picture: Picture, base_url: str | N
     }
 
 
-def export_pictures(connection: Connection, out: ExportFolder, side: int, base_url: str | None, initials: bool) -> None:
+def export_pictures(
+    connection: Connection, out: ExportFolder, scope: Scope, side: int, base_url: str | None, initials: bool
+) -> None:
     lines = [",".join(PICTURE_COLUMNS) + "\r\n"]
-    for book in each_book(connection, book_ids(connection, BookFilter(state="public"))):
+    for book in scope.books(connection, "public", lambda book: out.holds(book.id)):
         for picture in pictures_of(connection, book.id):
             if initials or picture.type != INITIAL:
                 row, make = _row(connection, book, picture, base_url), partial(thumbnail, connection, picture, side)

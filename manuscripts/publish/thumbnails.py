@@ -8,8 +8,7 @@ from cropping.boxes import WHOLE, Box
 from manuscripts.domain.limits import DISPLAY_SIDE, WORKING_SIDE
 from manuscripts.domain.pictures import PageCrop
 from manuscripts.imaging.cutting import cut, reduced, turned
-from manuscripts.imaging.decoding import decode
-from manuscripts.imaging.encoding import to_jpeg
+from manuscripts.imaging.encoding import from_stored, to_jpeg
 from manuscripts.store.display_crops import display_crop
 from manuscripts.store.pages import saliency_map, working_image
 
@@ -37,13 +36,13 @@ def crop_image(connection: Connection, crop: PageCrop, side: int, aspect: float 
     """Until the display-size crop has been fetched, the working image stands in."""
     stored = display_crop(connection, crop.page_id, crop.box)
     if stored and not aspect:
-        return turned(decode(stored, side), crop.rotation)
-    page, box = decode(page_image(connection, crop.page_id), WORKING_SIDE), crop.box
+        return turned(from_stored(stored, side), crop.rotation)
+    page, box = from_stored(page_image(connection, crop.page_id)), crop.box
     if not aspect:
         return turned(reduced(cut(page, box), side), crop.rotation)
     if crop.page_hidden:
         page, box = cut(page, box), WHOLE
-    sharp = decode(stored, DISPLAY_SIDE) if stored else None
+    sharp = from_stored(stored, DISPLAY_SIDE) if stored else None
     return turned(shaped(page, box, 1 / aspect if crop.rotation % 180 else aspect, side, sharp), crop.rotation)
 
 
@@ -56,14 +55,14 @@ def thumbnail(connection: Connection, crop: PageCrop, side: int, aspect: float |
 def page_image(connection: Connection, page_id: int, side: int = WORKING_SIDE) -> bytes:
     """Empty if the page has none."""
     stored = working_image(connection, page_id) or b""
-    return to_jpeg(decode(stored, side)) if stored and side < WORKING_SIDE else stored
+    return to_jpeg(from_stored(stored, side)) if stored and side < WORKING_SIDE else stored
 
 
 def saliency_overlay(connection: Connection, page_id: int) -> bytes:
     """The page in shadow, lit where the model sees a picture. Empty if it is not scored."""
     if not (png := saliency_map(connection, page_id)):
         return b""
-    page = decode(page_image(connection, page_id), WORKING_SIDE)
-    lit = decode(png, WORKING_SIDE).convert("L").resize(page.size, Image.Resampling.BICUBIC)
+    page = from_stored(page_image(connection, page_id))
+    lit = from_stored(png).convert("L").resize(page.size, Image.Resampling.BICUBIC)
     shadow = ImageEnhance.Brightness(ImageEnhance.Color(page).enhance(0.1)).enhance(0.4)
     return to_jpeg(Image.composite(page, shadow, lit))

@@ -4,7 +4,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from manuscripts.domain.provenance.descriptions import BookDescription, CollectionDescription, Member, PageDescription
+from manuscripts.domain.provenance.descriptions import BookDescription, CollectionDescription, PageDescription
+from manuscripts.domain.provenance.facts import COLLECTION, FIELDS
 from manuscripts.iiif.documents import Document
 from manuscripts.sources.naming import named_by_operator
 from manuscripts.sources.reader import SourceReader
@@ -17,18 +18,19 @@ def inspect_source(reader: SourceReader, source: str) -> dict[str, Any]:
         if contents.book:
             return summary(contents.book)
         members = [
-            asdict(Member("manifest", member.source, None))
-            | {"record_id": member.record_id, "shelfmark": member.shelfmark}
+            {"type": "manifest", "id": member.source, "label": member.facts.get("title")}
+            | {name: member.facts.get(name) for name in (*FIELDS, COLLECTION)}
             for member in contents.members
         ]
         faults = [f"{where}: {error}" for where, error in contents.faults]
         return {"type": "collection", "label": contents.collection_label, "members": members, "faults": faults}
-    return summary(reader.document(reference))
+    return summary(reader.document(reference)[0])
 
 
 def summary(document: Document) -> dict[str, Any]:
     if isinstance(document, CollectionDescription):
-        return {"type": "collection", **asdict(document)}
+        members = [{"type": one.type, "id": one.id, "label": one.label} for one in document.members]
+        return {"type": "collection", **vars(document), "members": members}
     if isinstance(document, BookDescription):
         head = {"type": "manifest", "label": document.label, "access_controlled": document.access_controlled}
         return {**head, **asdict(document.about), "pages": [_page(page) for page in document.pages]}

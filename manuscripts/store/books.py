@@ -1,5 +1,7 @@
 """Looking up books."""
 
+import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
 from typing import Any
@@ -10,8 +12,9 @@ from manuscripts.domain.books import Access, Book
 from manuscripts.domain.clock import now
 from manuscripts.domain.errors import FrontispieceError
 from manuscripts.domain.pages import Progress
-from manuscripts.domain.provenance.credentials import without_user
+from manuscripts.domain.provenance.credentials import without_keys, without_user
 from manuscripts.domain.provenance.descriptions import About
+from manuscripts.domain.provenance.facts import tidy
 from manuscripts.domain.selection import SelectionOptions
 from manuscripts.domain.text import storable
 from manuscripts.store.database.schema import book_sources, books, descriptions, pages
@@ -53,6 +56,8 @@ def _books(rows: Iterable[Row[Any]]) -> list[Book]:
             Access(row.access),
             row.reviewed,
             row.hides_pages,
+            row.withdrawn_at is not None,
+            row.was_public,
         )
         for row in rows
     ]
@@ -84,8 +89,31 @@ def source_key(source: str) -> str:
     return sha256(without_user(source).encode()).hexdigest()
 
 
+def digest(value: object) -> str:
+    return sha256(json.dumps(value).encode()).hexdigest()
+
+
+def id_key(manifest_id: str | None) -> str | None:
+    """Servers echo in an id the scheme and the key by which they were asked."""
+    return digest(re.sub("^https?://", "", without_keys(manifest_id)).rstrip("/")) if manifest_id else None
+
+
 def has_source(source: str) -> ColumnElement[bool]:
     return books.c.id.in_(select(book_sources.c.book_id).where(book_sources.c.source_key == source_key(source)))
+
+
+def is_tied_to(name: str) -> ColumnElement[bool]:
+    return or_(books.c.record_id == tidy(name), books.c.shelfmark == tidy(name))
+
+
+def public_books_tied_to(connection: Connection, name: str) -> list[Book]:
+    return _books(
+        connection.execute(BOOKS.where(is_tied_to(name), is_public()).order_by(books.c.sort_label, books.c.id))
+    )
+
+
+def book_at(connection: Connection, source: str) -> Book | None:
+    return next(iter(_books(connection.execute(BOOKS.where(has_source(source))))), None)
 
 
 def sources_of(connection: Connection, book_id: str) -> list[str]:
@@ -95,7 +123,7 @@ def sources_of(connection: Connection, book_id: str) -> list[str]:
 def find_book(connection: Connection, name: str) -> Book:
     """The book that a person means by an id, a record id, a shelfmark or a source."""
     name = storable(name)
-    other_names = or_(books.c.record_id == name, books.c.shelfmark == name, has_source(name))
+    other_names = or_(is_tied_to(name), has_source(name))
     found = get_books(connection, [name]) or _books(connection.execute(BOOKS.where(other_names)))
     if not found:
         raise FrontispieceError(f"No book has the id, record id or shelfmark {name!r}. `frontispiece list` shows them.")

@@ -59,7 +59,8 @@ def unfinished_books(connection: Connection) -> list[str]:
         *(select(table.c.book_id).where(~is_sharp(table)) for table in SHOWN),
         select(books.c.id).where(books.c.access != Access.CHECKED),
     )
-    return list(connection.scalars(union(*queries)))
+    withdrawn = set(connection.scalars(select(books.c.id).where(books.c.withdrawn_at.is_not(None))))
+    return [book_id for book_id in connection.scalars(union(*queries)) if book_id not in withdrawn]
 
 
 def list_failures(connection: Connection, book_id: str | None = None) -> list[Failure]:

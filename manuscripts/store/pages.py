@@ -11,7 +11,7 @@ from manuscripts.domain.analysis import Analysis, Embedding, Kind, Parts, Region
 from manuscripts.domain.books import Book
 from manuscripts.domain.errors import FrontispieceError
 from manuscripts.domain.pages import Doubt, Page, Recheck, Status
-from manuscripts.domain.provenance.descriptions import LocalFile, PageImage, Size, SizeLimits
+from manuscripts.domain.provenance.descriptions import CanvasExtras, LocalFile, PageImage, Size, SizeLimits
 from manuscripts.domain.provenance.rights import Terms
 from manuscripts.store.books import has_source
 from manuscripts.store.database.schema import analyses, books, maps, pages, working_images
@@ -82,6 +82,7 @@ def _page(row: Any) -> Page:
         own_terms(row.stated_terms, row.served_terms),
         SizeLimits(*row.size_limits or ()),
         row.info_due,
+        CanvasExtras.from_json(row.extras),
         _analysis(*row[-8:]) if row.model_version else None,
     )
 

@@ -124,6 +124,7 @@ def save_outcome(connection: Connection, book: Book, options: SelectionOptions, 
         "cover_kind": outcome.cover_kind,
         "certainty": outcome.certainty,
         "outcome_digest": outcome.digest,
+        "was_public": book.was_public or not book.hidden,
         "pictures_stamp": outcome.pictures_stamp,
         "changed_at": now() if changed else book.changed_at,
     }

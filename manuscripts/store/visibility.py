@@ -10,7 +10,7 @@ from manuscripts.store.database.schema import books, decisions, pages
 
 @cache
 def is_public() -> ColumnElement[bool]:
-    """A book that nobody hid. If it is restricted, might be, or was held back, a curator must have let it out."""
+    """One that nobody hid or withdrew. If it is restricted, might be, or was held, a curator must have let it out."""
 
     def decided(*conditions: ColumnElement[bool]) -> ColumnElement[bool]:
         return exists().where(decisions.c.book_id == books.c.id, *conditions).correlate(books)
@@ -21,6 +21,7 @@ def is_public() -> ColumnElement[bool]:
     publishing = or_(action == "pin", releasing, and_(whole_book, action == "show"))
     return and_(
         books.c.id.not_in(hidden),
+        books.c.withdrawn_at.is_(None),
         or_(~books.c.access_controlled, decided(action == "release", standing)),
         or_(books.c.access != Access.UNCHECKED, decided(releasing, standing)),
         or_(~books.c.held, decided(publishing, decisions.c.undone_at.is_(None))),

@@ -144,7 +144,9 @@ def test_the_wall_takes_turns_among_books_and_like_finds_like(shelf, sample, sit
     alike = site.get(f"/api/books/{herbal['id']}/pages/{plant}/similar").json["pictures"]
     assert alike[0]["book_id"] == herbal["id"]
     assert plant not in [picture["page_id"] for picture in alike]
-    assert {picture["book_id"] for picture in alike} == illustrated
+    assert "From other books only" in site.open(f"/pictures/{alike[0]['id']}/similar").text
+    others = site.get(f"/api/books/{herbal['id']}/pages/{plant}/similar?other_books=1").json["pictures"]
+    assert others == [picture for picture in alike if picture["book_id"] != herbal["id"]]
 
 
 def test_the_site_lives_under_its_base_url_whether_or_not_the_proxy_strips_it(shelf, sample, catalogue):

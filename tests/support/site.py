@@ -36,7 +36,11 @@ class Screen(HTMLParser):
         elif tag == "textarea":
             self.inside = {"field": given["name"]}
             self.forms[-1]["fields"][given["name"]] = ""
-        elif tag == "input" and given.get("type") != "file" and (given.get("type") != "radio" or "checked" in given):
+        elif (
+            tag == "input"
+            and given.get("type") != "file"
+            and (given.get("type") not in ("radio", "checkbox") or "checked" in given)
+        ):
             self.forms[-1]["fields"][given["name"]] = given.get("value", "")
 
     def handle_data(self, data):
@@ -65,7 +69,7 @@ def crawl(site, *more):
             reply = site.get(url)
             assert reply.status_code == 200, url
             found[url] = reply.text
-            links = re.findall(r'(?:href="|"http://localhost)(/[^"#]*)', reply.text)
+            links = re.findall(r'(?:href="|"http://localhost)(/[^"#\\]*)', reply.text)
             dead_ends = r"\.jpg|^/static|^/staff|/(canvas|range/.*|painting.*|\d+/pictures.*)$"
             waiting += [html.unescape(link) for link in links if not re.search(dead_ends, link)]
             waiting += [f"/api{url}"] * bool(

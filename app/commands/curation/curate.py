@@ -1,20 +1,43 @@
 """The curator's decisions."""
 
 import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import click
 
-from app.options import with_library
+from app.options import Command, with_library
+from manuscripts.domain.books import Book
 from manuscripts.domain.pages import Page
 from manuscripts.domain.pictures import Picture
 
 if TYPE_CHECKING:
     from manuscripts.library.api import Library
-    from manuscripts.library.curator import Curator, Report
+    from manuscripts.library.curator import BatchReport, Curator, Report
 
 
 book_argument = click.argument("name", metavar="BOOK")
+
+
+def several_books(command: Command) -> Command:
+    command = click.option("--collection", metavar="NAME", help="The books of this one: its id, label or source.")(
+        command
+    )
+    return click.argument("names", metavar="[BOOK]...", nargs=-1)(command)
+
+
+def books_named(library: "Library", names: Sequence[str], collection: str | None) -> list[Book]:
+    if not names and collection is None:
+        raise click.UsageError("Give a BOOK, several, or --collection.")
+    members = [] if collection is None else library.books(collection=collection, hidden=True)
+    return list({book.id: book for book in (*map(library.book, names), *members)}.values())
+
+
+def tell_of_all(report: "BatchReport") -> None:
+    for book, why in report.spared:
+        click.echo(f"{book.id}  {book.label}: {why}.")
+    undoing = f" `frontispiece undo {report.decisions[0].id}` undoes it." if report.decisions else ""
+    click.echo(report.summary + undoing)
 
 
 def operator() -> str:
@@ -116,37 +139,3 @@ def include(library: "Library", name: str, page: str) -> None:
     frontispiece include "MS 12" 7v
     """
     tell(curator(library).include(page_of(library, name, page)))
-
-
-@click.command()
-@book_argument
-@click.argument("page", required=False)
-@with_library()
-def hide(library: "Library", name: str, page: str | None) -> None:
-    """Keep a book, a page or a picture off the site and out of public exports.
-
-    Hiding a picture, such as picture:17, withholds its page's image too.
-
-    \b
-    frontispiece hide "MS 12" 7v
-    """
-    tell(curator(library).hide(library.book(name) if page is None else subject_of(library, name, page)))
-
-
-@click.command()
-@book_argument
-@click.argument("page", required=False)
-@click.option("--withheld", is_flag=True, help="Show the pages that are withheld in case one is a hidden page.")
-@with_library()
-def release(library: "Library", name: str, page: str | None, withheld: bool) -> None:
-    """Show a hidden page or picture, or a book that is hidden, restricted by its source or held for review.
-
-    \b
-    frontispiece release "MS 12"
-    """
-    if withheld and page:
-        raise click.UsageError("Give either a page or --withheld.")
-    if withheld:
-        tell(curator(library).release_withheld(library.book(name)))
-    else:
-        tell(curator(library).release(library.book(name) if page is None else subject_of(library, name, page)))

@@ -4,7 +4,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from app.commands.curation.curate import book_argument, curator, subject_of, tell
+from app.commands.curation.curate import (
+    book_argument,
+    books_named,
+    curator,
+    several_books,
+    subject_of,
+    tell,
+    tell_of_all,
+)
 from app.options import with_library
 from cropping.boxes import Box
 
@@ -38,16 +46,20 @@ def redraw(library: "Library", name: str, page: str, edges: tuple[str, ...], res
 
 
 @click.command()
-@book_argument
+@several_books
 @click.option("--reset", is_flag=True, help="Show crops again.")
 @with_library()
-def uncrop(library: "Library", name: str, reset: bool) -> None:
-    """Show a book's pages whole.
+def uncrop(library: "Library", names: tuple[str, ...], collection: str | None, reset: bool) -> None:
+    """Show the pages of these books whole.
 
     \b
     frontispiece uncrop "MS 12"
     """
-    tell(curator(library).uncrop(library.book(name), not reset))
+    books = books_named(library, names, collection)
+    if len(books) == 1:
+        tell(curator(library).uncrop(books[0], not reset))
+    else:
+        tell_of_all(curator(library).on_all("recrop" if reset else "uncrop", books))
 
 
 @click.command("alt-text")

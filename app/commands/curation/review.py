@@ -8,6 +8,7 @@ from app.commands.curation.curate import curator
 from app.options import json_option, with_library
 from app.terminal import print_rows
 from manuscripts.domain.clock import timestamp
+from manuscripts.domain.text import counted
 
 if TYPE_CHECKING:
     from manuscripts.library.api import Library
@@ -31,6 +32,7 @@ def log(library: "Library", name: str | None, as_json: bool) -> None:
             "who": entry.made_by,
             "book": entry.book_id,
             "decision": entry.summary,
+            "batch": entry.batch,
             "undone_when": entry.undone_at and timestamp(entry.undone_at),
             "undone_by": entry.undone_by,
         }
@@ -42,13 +44,17 @@ def log(library: "Library", name: str | None, as_json: bool) -> None:
 
 @click.command()
 @click.argument("number", type=click.IntRange(1, 999_999_999))
+@click.option("--only", is_flag=True, help="Leave those that the same command made on other books.")
 @with_library()
-def undo(library: "Library", number: int) -> None:
-    """Undo a decision, by its number in `frontispiece log`.
+def undo(library: "Library", number: int, only: bool) -> None:
+    """Undo a decision, by its number in `frontispiece log`, with any that the same command made on other books.
 
     \b
     frontispiece undo 17
     """
+    if not only and (undone := curator(library).undo_all(number)):
+        click.echo(f"Undone, in {counted(len(undone), 'book')}. {undone[0].summary}.")
+        return
     report = curator(library).undo(number)
     click.echo(f"Undone. {report.decisions[0].summary}.")
     if not report.changed:

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from app.commands.curation.curate import book_argument
+from app.commands.curation.curate import books_named, several_books
 from app.commands.images import OUT_FOLDER
 from app.options import with_library
+from manuscripts.domain.text import counted
 
 if TYPE_CHECKING:
     from manuscripts.library.api import Library
@@ -45,19 +46,20 @@ def copy_to_postgresql(library: "Library", url: str) -> None:
 
 
 @click.command()
-@book_argument
+@several_books
 @click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 @with_library()
-def remove(library: "Library", name: str, yes: bool) -> None:
-    """Delete a book with its analyses and the decisions on it, after asking.
+def remove(library: "Library", names: tuple[str, ...], collection: str | None, yes: bool) -> None:
+    """Delete books with their analyses and the decisions on them, after asking. It cannot be undone.
 
     \b
     frontispiece remove "MS 12"
     """
     from manuscripts.library.staff import upkeep
 
-    book = library.book(name)
+    books = books_named(library, names, collection)
+    which = f"{books[0].label} ({books[0].id})" if len(books) == 1 else counted(len(books), "book")
     if not yes:
-        click.confirm(f"Remove {book.label} ({book.id}), with its analyses and decisions?", abort=True, err=True)
-    had_hidden = upkeep.remove_book(library, book.id)
-    click.echo(f"Removed {book.label}." + " If it is added again, what was hidden will be hidden again." * had_hidden)
+        click.confirm(f"Remove {which}, with all analyses and decisions?", abort=True, err=True)
+    had_hidden = upkeep.remove_books(library, [book.id for book in books])
+    click.echo(f"Removed {which}." + " If it is added again, what was hidden will be hidden again." * had_hidden)

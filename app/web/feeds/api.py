@@ -1,6 +1,7 @@
 """The read-only JSON API."""
 
 from dataclasses import replace
+from typing import Any
 
 from flask import Blueprint, abort, request
 
@@ -13,7 +14,18 @@ from manuscripts.library.patrons import feeds
 from manuscripts.library.patrons.feeds import Record
 from manuscripts.library.patrons.likeness import picture_of_page, picture_with_id
 
+OF_BOOKS = "q", "collection", "has", "rights", "sort", "page"
+EXACT = "record_id", "shelfmark", "manifest"
+
 blueprint = Blueprint("api", __name__)
+
+
+def _refuse_all_but(*known: str) -> None:
+    """A misspelt filter that was ignored would give every book, and the caller would take the first."""
+    if unknown := request.args.keys() - set(known):
+        abort(400, f"“{min(unknown)}” is not an argument here. There are: {', '.join(known)}.")
+    if repeated := [name for name, values in request.args.lists() if values[1:]]:
+        abort(400, f"“{repeated[0]}” is given more than once.")
 
 
 def _paged(lists: Record, pager: Pager) -> Record:
@@ -23,14 +35,15 @@ def _paged(lists: Record, pager: Pager) -> Record:
 
 @blueprint.get("/books")
 def books() -> Record:
+    _refuse_all_but(*OF_BOOKS, *EXACT, "changed_since")
     wanted, order = requested_books()
+    exact: dict[str, Any] = {name: request.args.get(name) for name in EXACT}
     try:
         since = request.args.get("changed_since")
-        wanted = replace(wanted, changed_since=in_utc(parse_moment(since)) if since else None)
+        wanted = replace(wanted, changed_since=in_utc(parse_moment(since)) if since else None, **exact)
     except ValueError as error:
         abort(400, f"{error}.")
-    records, pager = feeds.book_records(current_library(), wanted, order, page_number(), base_url())
-    return _paged({"books": records}, pager)
+    return _paged(*feeds.book_records(current_library(), wanted, order, page_number(), base_url()))
 
 
 @blueprint.get("/books/<book_id>")
@@ -45,6 +58,7 @@ def like_page(book_id: str, page_id: int) -> Record:
 
 @blueprint.get("/pictures")
 def pictures() -> Record:
+    _refuse_all_but(*OF_BOOKS, "book", "book_words", "type", "subject")
     return _paged(*feeds.picture_records(current_library(), requested_pictures(), page_number(), base_url()))
 
 

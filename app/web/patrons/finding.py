@@ -21,7 +21,8 @@ blueprint = Blueprint("finding", __name__)
 def requested_pictures() -> PictureQuery:
     among, given = requested_books()[0], request.args
     wanted = PictureFilter(given.get("book") or None, one_of_argument("type", PICTURE_TYPES))
-    return PictureQuery(replace(among, words=given.get("book_words", "")), wanted, among.words, given.get("subject"))
+    books, others = replace(among, words=given.get("book_words", "")), one_of_argument("other_books", ["1"])
+    return PictureQuery(books, wanted, among.words, given.get("subject"), bool(others))
 
 
 def uploaded_image() -> bytes:
@@ -45,7 +46,8 @@ def subjects() -> str:
 
 
 def _similar(original: likeness.Original) -> str:
-    return render_template("similar.html", **likeness.similar_screen(current_library(), original, requested_pictures()))
+    query = requested_pictures()
+    return render_template("similar.html", **likeness.similar_screen(current_library(), original, query), query=query)
 
 
 @blueprint.get("/pictures/<int:picture_id>/similar")

@@ -5,12 +5,12 @@ from flask.typing import ResponseReturnValue
 from flask_login import current_user
 
 from app.web import images
-from app.web.staff import books, decisions, editor, ingests, review, taste
+from app.web.staff import books, collections, decisions, editor, ingests, review, taste
 from app.web.staff.sign_in import logins
 from app.web.staff.unsent_forms import LARGEST_REQUEST
 
 blueprint = Blueprint("staff", __name__, url_prefix="/staff")
-for module in (ingests, books, editor, decisions, review, taste, images):
+for module in (ingests, books, collections, editor, decisions, review, taste, images):
     blueprint.register_blueprint(module.blueprint)
 
 

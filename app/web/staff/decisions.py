@@ -10,7 +10,8 @@ from flask_login import current_user
 from app.web.current import as_number, current_library, number_argument, page_number
 from manuscripts.domain.errors import FrontispieceError, StoreError
 from manuscripts.domain.pictures import PictureRecord
-from manuscripts.domain.text import without_markup
+from manuscripts.domain.provenance.facts import FIELDS, tidy
+from manuscripts.domain.text import counted, without_markup
 from manuscripts.library.curator import Curation, Report
 from manuscripts.library.staff.curating import log_screen
 
@@ -21,6 +22,13 @@ blueprint = Blueprint("decisions", __name__)
 
 def _numbers(name: str) -> list[int]:
     return [as_number(one, name) for one in request.form.get(name, "").split()]
+
+
+def _edits() -> dict[str, str | None]:
+    """Only what was changed, so that the other fields go on following the source."""
+    form = request.form
+    changed = {name: form[name] for name in FIELDS if name in form and tidy(form[name]) != form.get(f"was_{name}")}
+    return changed | dict.fromkeys(form.getlist("reset"))
 
 
 def take_action(work: Curation, page_id: int | None, picture: PictureRecord | None = None) -> None:
@@ -39,6 +47,8 @@ def take_action(work: Curation, page_id: int | None, picture: PictureRecord | No
             work.reorder([work.page_with_id(one) for one in _numbers("order")], keep_cover_free=True)
         case "uncrop" | "recrop" as action, _:
             work.uncrop(action == "uncrop")
+        case "edit", _:
+            work.edit(_edits())
         case "pin", page if page:
             work.pin(page, None, _numbers("shown") or None)
         case "pin-picture", page if page and picture:
@@ -77,7 +87,7 @@ def go_back(back: str | None = None) -> ResponseReturnValue:
     return redirect(request.script_root + back if ours else url_for("staff.books.books"), 303)
 
 
-def _attempt(change: Callable[[], None]) -> ResponseReturnValue:
+def attempt(change: Callable[[], None]) -> ResponseReturnValue:
     try:
         change()
     except StoreError:
@@ -89,18 +99,22 @@ def _attempt(change: Callable[[], None]) -> ResponseReturnValue:
 
 @blueprint.post("/books/<book_id>/decisions")
 def decide(book_id: str) -> ResponseReturnValue:
-    return _attempt(lambda: submit(book_id, lambda work: take_action(work, number_argument("page"))))
+    return attempt(lambda: submit(book_id, lambda work: take_action(work, number_argument("page"))))
 
 
 @blueprint.post("/decisions/<int:number>/undo")
 def undo(number: int) -> ResponseReturnValue:
     def change() -> None:
-        report = current_library().curator(current_user.name).undo(number, *_numbers("with"))
+        curator = current_library().curator(current_user.name)
+        if request.form.get("batch") and (undone := curator.undo_all(number)):
+            flash(f"Undone, in {counted(len(undone), 'book')}.")
+            return
+        report = curator.undo(number, *_numbers("with"))
         flash(
             _message(report, "Undone. " if report.changed else "Undone, but other decisions leave the book as it was. ")
         )
 
-    return _attempt(change)
+    return attempt(change)
 
 
 @blueprint.get("/log")

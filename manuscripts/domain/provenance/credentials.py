@@ -109,6 +109,7 @@ class Redaction:
             canvas_id=page.canvas_id and self.link(page.canvas_id),
             images=tuple(map(self._image, page.images)),
             terms=self.terms(page.terms),
+            alternatives=tuple((self.text(label), self._image(image)) for label, image in page.alternatives),
         )
 
     def book(self, book: BookDescription) -> BookDescription:

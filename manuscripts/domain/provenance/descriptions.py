@@ -16,6 +16,7 @@ LICENCE_LABEL = re.compile(
     r"|(full )?conditions of use",
     re.IGNORECASE,
 )
+TURN_IN_URL = re.compile(r"/(![^/]*|90|180|270)/\w+\.\w+$")
 
 
 class SizeLimits(NamedTuple):
@@ -33,6 +34,7 @@ class Service:
     id: str
     version: int | None = None
     level: int | None = None
+    format: str = "jpg"  # Only a static one, at level 0, may lack that.
 
 
 @dataclass(frozen=True)
@@ -57,10 +59,16 @@ class PageImage:
     placement: Box = WHOLE  # where on its canvas the page is painted
     needs_login: bool = False
     private: bool = False  # its address holds a password or a key
+    media_type: str | None = None  # of one without a service
 
     @property
     def address(self) -> str | None:
         return self.service.id if self.service else self.url
+
+    @property
+    def is_altered_in_its_url(self) -> bool:
+        """So that the URL gives the page already mirrored or turned."""
+        return bool(self.service and (self.rotation or self.mirrored) and self.url and TURN_IN_URL.search(self.url))
 
     @property
     def key(self) -> str:
@@ -71,7 +79,10 @@ class PageImage:
         return json.dumps([origin, self.region, self.mirrored, self.rotation])
 
     def to_json(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if value}
+        saved = {name: value for name, value in asdict(self).items() if value}
+        if self.service and self.service.format == "jpg":  # so that a page stored without it has not changed
+            del saved["service"]["format"]
+        return saved
 
     @staticmethod
     def from_json(saved: dict[str, Any]) -> "PageImage":
@@ -92,11 +103,43 @@ class PageDescription:
     canvas_size: Size | None = None
     placeholder: bool = False  # the image only says that there is audio or video
     terms: Terms = field(default_factory=Terms)  # what the canvas and its image state for themselves
+    behavior: tuple[str, ...] = ()  # such as "non-paged"
+    alternatives: tuple[tuple[str, PageImage], ...] = ()  # to the main image, each with its label
 
     @property
     def main_image(self) -> PageImage | None:
         """The image that covers most of the canvas, or of equals the first."""
         return None if self.placeholder else max(self.images, key=lambda image: image.placement.area, default=None)
+
+
+@dataclass(frozen=True)
+class CanvasExtras:
+    """What a canvas holds beyond the image that is analysed. It is only carried over to our manifest."""
+
+    behavior: tuple[str, ...] = ()
+    under: tuple[PageImage, ...] = ()  # painted before the main image
+    over: tuple[PageImage, ...] = ()
+    alternatives: tuple[tuple[str, PageImage], ...] = ()
+
+    @staticmethod
+    def of(page: PageDescription) -> "CanvasExtras":
+        if (main := page.main_image) is None:
+            return CanvasExtras(page.behavior)
+        place = page.images.index(main)
+        return CanvasExtras(page.behavior, page.images[:place], page.images[place + 1 :], page.alternatives)
+
+    def to_json(self) -> dict[str, Any] | None:
+        images = {name: [image.to_json() for image in getattr(self, name)] for name in ("under", "over")}
+        alternatives = [(label, image.to_json()) for label, image in self.alternatives]
+        return None if self == CanvasExtras() else images | {"behavior": self.behavior, "alternatives": alternatives}
+
+    @staticmethod
+    def from_json(saved: dict[str, Any] | None) -> "CanvasExtras":
+        if saved is None:
+            return CanvasExtras()
+        under, over = (tuple(map(PageImage.from_json, saved[name])) for name in ("under", "over"))
+        alternatives = tuple((label, PageImage.from_json(image)) for label, image in saved["alternatives"])
+        return CanvasExtras(tuple(saved["behavior"]), under, over, alternatives)
 
 
 @dataclass(frozen=True)
@@ -111,6 +154,10 @@ class About:
     homepages: list[dict[str, str | None]] = field(default_factory=list)  # label, url
     ranges: list[dict[str, Any]] = field(default_factory=list)  # label, depth, pages
     viewing_direction: str = "left-to-right"
+    behavior: list[str] = field(default_factory=list)  # such as "paged"
+    renderings: list[dict[str, str | None]] = field(default_factory=list)  # label, url, format
+    date: str | None = None
+    record_url: str | None = None  # in the library's catalogue
 
     @cached_property
     def terms(self) -> Terms:
@@ -138,6 +185,7 @@ class Member:
     type: str  # "manifest" or "collection"
     id: str
     label: str | None
+    in_full: dict[str, Any] | None = None  # if the collection holds the document itself
 
 
 @dataclass(frozen=True)
@@ -146,3 +194,14 @@ class CollectionDescription:
     members: list[Member]
     next_page: str | None = None
     is_pointer: bool = False  # no collection, but an annotation that names a manifest
+    summary: str | None = None
+
+
+@dataclass(frozen=True)
+class RawDocument:
+    """A manifest or a collection as it came, with what a conditional request needs."""
+
+    body: bytes
+    url: str | None = None  # after any redirects
+    etag: str | None = None
+    modified: str | None = None

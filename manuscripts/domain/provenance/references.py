@@ -1,11 +1,12 @@
 """A source as the operator or a document names it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from manuscripts.domain.provenance.credentials import Secret, secrets_in
+from manuscripts.domain.provenance.facts import COLLECTION, FIELDS, FOR_MEMBERS, Facts
 from manuscripts.domain.text import storable
 
 
@@ -16,11 +17,12 @@ class Reference:
     location: str | Path
     trusted: frozenset[str] = frozenset()  # hosts that the operator named
     collections: tuple[int, ...] = ()  # every collection that it was reached through
-    record_id: str | None = None
-    shelfmark: str | None = None
+    facts: Facts = field(default_factory=dict)  # from its row of a list
     continues: bool = False  # a further page of the last of `collections`
     secrets: frozenset[Secret] = frozenset()  # of the addresses that led to it
     typed: bool = False  # by a person, who may have copied a web page's address
+    is_leaf: bool = False  # said by its collection to be a manifest
+    in_full: dict[str, Any] | None = None  # its collection's copy of it, for an address that gives nothing
 
     @property
     def source(self) -> str:
@@ -30,8 +32,9 @@ class Reference:
     def all_secrets(self) -> frozenset[Secret]:
         return self.secrets | secrets_in(self.source)
 
-    def leading_to(self, address: str) -> "Reference":
-        return Reference(address, self.trusted, secrets=self.all_secrets)
+    def leading_to(self, address: str | Path) -> "Reference":
+        facts = {name: value for name, value in self.facts.items() if name in FOR_MEMBERS}
+        return Reference(address, self.trusted, facts=facts, secrets=self.all_secrets)
 
     def to_json(self) -> dict[str, Any]:
         """All but its source."""
@@ -39,8 +42,7 @@ class Reference:
             "is_path": isinstance(self.location, Path),
             "trusted": sorted(self.trusted),
             "collections": self.collections,
-            "record_id": self.record_id,
-            "shelfmark": self.shelfmark,
+            **self.facts,
             "continues": self.continues,
             "secrets": sorted(self.secrets),
             "typed": self.typed,
@@ -52,8 +54,7 @@ class Reference:
             Path(source) if saved.get("is_path") else source,
             frozenset(saved.get("trusted", ())),
             tuple(saved.get("collections", ())),
-            saved.get("record_id"),
-            saved.get("shelfmark"),
+            {name: saved[name] for name in (*FIELDS, COLLECTION) if saved.get(name)},
             saved.get("continues", False),
             frozenset(map(tuple, saved.get("secrets", ()))),
             saved.get("typed", False),

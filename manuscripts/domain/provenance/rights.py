@@ -64,6 +64,22 @@ def rights_name(rights: str) -> str:
     return rights if code not in NAMES else NAMES[code] if family == "vocab" else f"{NAMES[code]} {version}"
 
 
+def rights_called(name: str) -> str | None:
+    """The URI of what `rights_name` calls so. A licence without its version is not guessed at."""
+
+    def bare(text: str) -> str:
+        return re.sub(r"[\W_]", "", text.casefold())
+
+    codes, versions = ("by", "by-sa", "by-nd", "by-nc", "by-nc-sa", "by-nc-nd"), ("1.0", "2.0", "2.5", "3.0", "4.0")
+    known = [f"{CREATIVE_COMMONS}/licenses/{code}/{version}/" for code in codes for version in versions]
+    known += [
+        f"{CREATIVE_COMMONS}/publicdomain/{code}/1.0/" if code.islower() else f"{STATEMENTS}/{code}/1.0/"
+        for code in NAMES
+    ]
+    names = {bare(rights_name(uri)): uri for uri in known} | {"publicdomain": PUBLIC_DOMAIN_MARK}
+    return names.get(bare(name)) or (None if bare(name).startswith("ccby") else names.get(f"{bare(name)}10"))
+
+
 @dataclass(frozen=True)
 class Terms:
     """Texts may hold the source's HTML."""

@@ -13,6 +13,8 @@ from manuscripts.library.patrons import Screen
 from manuscripts.library.workspace import reads
 from manuscripts.publish.links import holders_manifest, public_about, zoom_service
 from manuscripts.publish.links import public_url as public_url
+from manuscripts.publish.public_urls import PublicUrls
+from manuscripts.publish.structured_data import book_data, record_link
 from manuscripts.sources.folders import is_unchanged
 from manuscripts.store.books import progress_of, public_book
 from manuscripts.store.collections import shelf_collections
@@ -25,16 +27,19 @@ LEAVES_PER_PAGE = 500
 
 
 @reads
-def book_screen(connection: Connection, book_id: str, page: int) -> Screen:
+def book_screen(connection: Connection, book_id: str, page: int, base_url: str, record_url: str | None) -> Screen:
     book = found(public_book(connection, book_id))
     leaves, pictures = leaves_of(connection, book.id), pictures_of(connection, book.id)
+    chosen = chosen_pages(connection, [book.id])[book.id]
     return {
         "book": book,
+        "data": book_data(book, next(iter(chosen), None), PublicUrls(base_url)),
+        "record_link": record_link(book, record_url),
         "about": public_about(book),
         "original": holders_manifest(book),
         "leaves": leaves,
         "pager": Pager(page, LEAVES_PER_PAGE, len(leaves)),
-        "chosen": chosen_pages(connection, [book.id])[book.id],
+        "chosen": chosen,
         "pictures": [picture for picture in pictures if picture.type != INITIAL],
         "initials": [picture for picture in pictures if picture.type == INITIAL],
         "last_index": max([leaf.position for leaf in leaves[-1:]] + [one.index for one in pictures[-1:]], default=0),

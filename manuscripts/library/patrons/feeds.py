@@ -20,6 +20,7 @@ from manuscripts.publish.iiif.manifests import manifest
 from manuscripts.publish.public_urls import PublicUrls
 from manuscripts.store.books import public_book
 from manuscripts.store.collections import list_collections, shelf_collections
+from manuscripts.store.shelf.listing import withdrawn_since
 from manuscripts.store.shelf.pictures import public_picture
 
 RECORDS_PER_PAGE = 100
@@ -28,9 +29,12 @@ RECORDS_PER_PAGE = 100
 @reads
 def book_records(
     connection: Connection, wanted: BookFilter, order: str, page: int, base_url: str
-) -> tuple[list[Record], Pager]:
+) -> tuple[Record, Pager]:
     books, chosen, pager = listing_of(connection, on_shelf(wanted), order, page, RECORDS_PER_PAGE)
-    return [book_summary(book, chosen[book.id], PublicUrls(base_url)) for book in books], pager
+    records: Record = {"books": [book_summary(book, chosen[book.id], PublicUrls(base_url)) for book in books]}
+    if wanted.changed_since:
+        records["withdrawn"] = withdrawn_since(connection, wanted.changed_since) if page == 1 else []
+    return records, pager
 
 
 @reads
@@ -76,7 +80,13 @@ def upload_records(library: Workspace, upload: bytes, query: PictureQuery, base_
 def collection_records(connection: Connection, base_url: str) -> list[Record]:
     urls = PublicUrls(base_url)
     return [
-        {"id": one.id, "label": without_markup(one.label), "book_count": one.books, "iiif_url": urls.collection(one.id)}
+        {
+            "id": one.id,
+            "label": without_markup(one.label),
+            "summary": one.summary and without_markup(one.summary),
+            "book_count": one.books,
+            "iiif_url": urls.collection(one.id),
+        }
         for one in list_collections(connection, on_shelf=True)
     ]
 

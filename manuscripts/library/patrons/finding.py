@@ -28,6 +28,7 @@ class PictureQuery:
     wanted: PictureFilter
     words: str = ""
     subject: str | None = None
+    other_books: bool = False  # than that of the picture which they are to be like
 
 
 class Found(NamedTuple):

@@ -1,6 +1,7 @@
 """Pictures like another, like a part of a page, or like an upload."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from PIL import Image
 from sqlalchemy import Connection
@@ -12,8 +13,7 @@ from manuscripts.domain import limits
 from manuscripts.domain.errors import found
 from manuscripts.domain.pictures import Framing, Matches, PageCrop
 from manuscripts.imaging.cutting import cut, reduced
-from manuscripts.imaging.decoding import decode
-from manuscripts.imaging.encoding import to_jpeg
+from manuscripts.imaging.encoding import from_stored, to_jpeg
 from manuscripts.library import searching
 from manuscripts.library.patrons import Screen
 from manuscripts.library.patrons.books import public_page
@@ -41,7 +41,8 @@ def like_crop(library: Workspace, connection: Connection, crop: PageCrop, query:
     if not (picture := public_picture(connection, crop.picture_id or 0)):
         return searching.NOTHING
     query = checked(connection, query)
-    return searching.pictures_like(library, connection, picture, query.among, query.wanted, SIMILAR_PICTURES)
+    wanted = replace(query.wanted, not_book_id=picture.book_id if query.other_books else None)
+    return searching.pictures_like(library, connection, picture, query.among, wanted, SIMILAR_PICTURES)
 
 
 def similar_screen(library: Workspace, original: Original, query: PictureQuery) -> Screen:
@@ -78,4 +79,4 @@ def region_screen(library: Workspace, book_id: str, page_id: int, box: Box | Non
     if box is None:
         return screen
     check_box(box)
-    return screen | like_image_screen(library, decode(jpeg, limits.WORKING_SIDE), query, box)
+    return screen | like_image_screen(library, from_stored(jpeg), query, box)

@@ -13,6 +13,7 @@ from manuscripts.library.patrons import Screen
 from manuscripts.library.workspace import reads
 from manuscripts.publish.links import citation, holders_links
 from manuscripts.publish.public_urls import PublicUrls
+from manuscripts.publish.structured_data import picture_data
 from manuscripts.selection.sketches import relation_of
 from manuscripts.store.books import get_books, public_book
 from manuscripts.store.pages import get_page
@@ -40,6 +41,7 @@ def picture_screen(connection: Connection, picture_id: int, base_url: str) -> Sc
     return {
         "book": book,
         "picture": picture,
+        "data": picture_data(book, picture, PublicUrls(base_url)),
         "place": place + 1,
         "count": len(its_like),
         "before": its_like[max(0, place - NEIGHBOURS_EACH_WAY) : place],

@@ -10,7 +10,7 @@ from manuscripts.library.paging import Pager, listing_of
 from manuscripts.library.patrons import Screen
 from manuscripts.library.workspace import reads
 from manuscripts.store.books import get_books
-from manuscripts.store.collections import list_collections, shelf_collections
+from manuscripts.store.collections import list_collections, shelf_collections, summary_of
 from manuscripts.store.selections import chosen_pages
 from manuscripts.store.shelf.listing import book_ids
 
@@ -31,7 +31,8 @@ def on_shelf(wanted: BookFilter) -> BookFilter:
 def shelf_screen(connection: Connection, wanted: BookFilter, order: str, page: int) -> Screen:
     collections = collections_to_offer(connection, wanted)
     return listing_of(connection, on_shelf(wanted), order, page, BOOKS_PER_PAGE)._asdict() | {
-        "collections": collections
+        "collections": collections,
+        "summary": summary_of(connection, wanted.collection),
     }
 
 

@@ -10,16 +10,18 @@ from manuscripts.curation.picture_edits import LONGEST_ALT_TEXT, SMALLEST_CROP
 from manuscripts.curation.seen import Seen
 from manuscripts.curation.shown import all_pictures_of, curated_page, pictures_on, shown_crop
 from manuscripts.domain.analysis import Kind
-from manuscripts.domain.books import BookFilter
+from manuscripts.domain.books import Book, BookFilter
 from manuscripts.domain.decisions import Action
 from manuscripts.domain.errors import found
 from manuscripts.domain.pictures import INITIAL, PICTURE_TYPES
-from manuscripts.domain.text import storable
+from manuscripts.domain.provenance.facts import FIELDS, tidy
+from manuscripts.domain.text import storable, without_markup
 from manuscripts.library.paging import Pager, listing_of
 from manuscripts.library.patrons import Screen
 from manuscripts.library.patrons.books import LEAVES_PER_PAGE
 from manuscripts.library.workspace import reads
-from manuscripts.store.books import get_book, get_books, progress_of
+from manuscripts.store.books import digest, each_book, get_book, get_books, progress_of
+from manuscripts.store.collections import list_collections
 from manuscripts.store.failures import list_failures
 from manuscripts.store.pages import page_in_book
 from manuscripts.store.selections import chosen_pages
@@ -33,7 +35,31 @@ UNREVIEWED = BookFilter(state="unreviewed")
 
 @reads
 def books_screen(connection: Connection, wanted: BookFilter, page: int) -> Screen:
-    return listing_of(connection, wanted, "title", page, BOOKS_PER_PAGE)._asdict()
+    collections = {one.id: one.label for one in list_collections(connection)}
+    listing = listing_of(connection, wanted, "title", page, BOOKS_PER_PAGE)
+    return listing._asdict() | {"collections": collections, "stamp": _listed_ids(connection, wanted)[1]}
+
+
+def _listed_ids(connection: Connection, wanted: BookFilter) -> tuple[list[str], str]:
+    """And a stamp, by which a form can say which books its sender saw."""
+    ids = book_ids(connection, wanted)
+    return ids, digest(ids)[:16]
+
+
+listed_ids = reads(_listed_ids)
+
+
+@reads
+def books_with_ids(connection: Connection, ids: list[str]) -> list[Book]:
+    return list(each_book(connection, list(map(storable, ids))))
+
+
+def _facts_of(book: Book) -> dict[str, str]:
+    terms = book.about.terms
+    facts = {"title": without_markup(book.label), "credit": terms.credit, "rights": terms.rights or terms.licence}
+    facts |= {"record_id": book.record_id, "shelfmark": book.shelfmark}
+    facts |= {"date": book.about.date, "record_url": book.about.record_url}
+    return {name: tidy(facts[name] or "") for name in FIELDS}
 
 
 @reads
@@ -42,6 +68,8 @@ def staff_book_screen(connection: Connection, book_id: str, page: int) -> Screen
     leaves = leaves_of(connection, book.id, public=False)
     return {
         "book": book,
+        "facts": _facts_of(book),
+        "fields": FIELDS,
         "leaves": leaves,
         "pager": Pager(page, LEAVES_PER_PAGE, len(leaves)),
         "chosen": chosen_pages(connection, [book.id])[book.id],

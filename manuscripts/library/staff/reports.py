@@ -38,7 +38,8 @@ def book_rows(connection: Connection, words: str, collection: str | None) -> lis
     wanted, rows = BookFilter(words, find_collection(connection, collection).id if collection else None), []
     for book in each_book(connection, book_ids(connection, wanted)):
         pages, chosen = progress_of(connection, book.id), chosen_pages(connection, [book.id])[book.id]
-        states = ["hidden"] * book.hidden + [f"partly scored ({pages.scored} of {pages.total})"] * (not pages.complete)
+        states = ["withdrawn" if book.withdrawn else "hidden"] * book.hidden
+        states += [f"partly scored ({pages.scored} of {pages.total})"] * (not pages.complete)
         rows.append(
             {
                 "id": book.id,

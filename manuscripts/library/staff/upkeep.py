@@ -1,8 +1,11 @@
 """Copying a library, and taking things out of it."""
 
 import shutil
+from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
+
+from sqlalchemy import Connection
 
 from manuscripts.library.settings import SETTINGS_FILE
 from manuscripts.library.upgrade import open_catalogue
@@ -10,8 +13,22 @@ from manuscripts.library.workspace import Workspace, writes
 from manuscripts.store import failures
 from manuscripts.store.database import copying
 from manuscripts.store.readings import removals
+from manuscripts.store.readings.sources import forget_list, stored_lists
 
-remove_book, forget_source_failures = writes(removals.remove_book), writes(failures.forget_source_failures)
+
+@writes
+def remove_books(connection: Connection, book_ids: Sequence[str]) -> bool:
+    """Whether anything in them was hidden."""
+    return sum(removals.remove_book(connection, book_id) for book_id in book_ids) > 0
+
+
+@writes
+def forget_source_failures(connection: Connection) -> None:
+    """And the lists that are no longer there."""
+    failures.forget_source_failures(connection)
+    for reference in stored_lists(connection):
+        if not Path(reference.location).exists():
+            forget_list(connection, reference.source)
 
 
 def back_up(library: Workspace, folder: Path) -> None:

@@ -6,16 +6,30 @@ from sqlalchemy import Connection
 from manuscripts.domain.books import Book, BookFilter
 from manuscripts.domain.provenance.rights import Terms, rights_name
 from manuscripts.iiif.values import as_lines
-from manuscripts.publish.iiif.values import credit, jpeg, label, pair, present
+from manuscripts.publish.iiif.values import credit, jpeg, label, pair, present, rich_value
 from manuscripts.publish.public_urls import PublicUrls
 from manuscripts.store.books import each_book
-from manuscripts.store.collections import shelf_collections
+from manuscripts.store.collections import shelf_collections, summary_of
 from manuscripts.store.selections import own_terms_of_covers
 from manuscripts.store.shelf.listing import book_ids
 
 
-def collection(connection: Connection, collection_id: int | None, name: str, urls: PublicUrls) -> str:
-    """The whole shelf lists its collections, and then every book."""
+def _members(
+    connection: Connection, collection_id: int | None, only: set[str] | None, order: str = "title"
+) -> list[str]:
+    every = book_ids(connection, BookFilter(collection=collection_id, state="on shelf"), order)
+    return every if only is None else [book_id for book_id in every if book_id in only]
+
+
+def collections_with(connection: Connection, only: set[str] | None) -> dict[int, str]:
+    every = shelf_collections(connection)
+    return {one: name for one, name in every.items() if only is None or _members(connection, one, only)}
+
+
+def collection(
+    connection: Connection, collection_id: int | None, name: str, urls: PublicUrls, only: set[str] | None = None
+) -> str:
+    """The whole shelf lists its collections, and then every book, or `only` some."""
 
     own_terms = own_terms_of_covers(connection)
 
@@ -24,8 +38,7 @@ def collection(connection: Connection, collection_id: int | None, name: str, url
 
     def face(of_collection: int | None) -> dict[str, object]:
         """The cover of the most illustrated book, with the credit that it needs."""
-        ids = book_ids(connection, BookFilter(collection=of_collection, state="on shelf"), "illustrated", limit=1)
-        book = next(each_book(connection, ids), None)
+        book = next(each_book(connection, _members(connection, of_collection, only, "illustrated")[:1]), None)
         if book is None:
             return {}
         terms = terms_of_cover(book)
@@ -35,9 +48,9 @@ def collection(connection: Connection, collection_id: int | None, name: str, url
 
     members = [
         CollectionRef(id=urls.collection(member), type="Collection", label=label(title), **face(member))
-        for member, title in ({} if collection_id else shelf_collections(connection)).items()
+        for member, title in ({} if collection_id else collections_with(connection, only)).items()
     ]
-    for book in each_book(connection, book_ids(connection, BookFilter(collection=collection_id, state="on shelf"))):
+    for book in each_book(connection, _members(connection, collection_id, only)):
         address, thumbnail = urls.manifest(book.id), [jpeg(urls.thumbnail(book.id))]
         members.append(
             ManifestRef(
@@ -47,5 +60,7 @@ def collection(connection: Connection, collection_id: int | None, name: str, url
                 **credit(book.about, terms_of_cover(book), address),
             )
         )
-    document = Collection(id=urls.collection(collection_id), label=label(name), items=members, **face(collection_id))
+    summary = summary_of(connection, collection_id)
+    about = face(collection_id) | present(summary=summary and rich_value(summary))
+    document = Collection(id=urls.collection(collection_id), label=label(name), items=members, **about)
     return str(document.json())

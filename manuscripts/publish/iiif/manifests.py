@@ -79,15 +79,22 @@ def manifest(connection: Connection, book: Book, urls: PublicUrls) -> str:
     crops = chosen_pages(connection, [book.id])[book.id]
     chosen = [ids[page.index] for page in crops]
     rights = credit(about, about.terms, urls.manifest(book.id))
-    added = {"Shelfmark": book.shelfmark, "Rights": None if "rights" in rights else about.rights}
+    added = {"Shelfmark": book.shelfmark, "Date": about.date, "Rights": None if "rights" in rights else about.rights}
     properties = present(
         summary=about.summary and rich_value(about.summary),
         metadata=[pair(entry) for entry in about.metadata]
         + [pair({"label": name, "value": value}) for name, value in added.items() if value],
         viewingDirection=about.viewing_direction in DIRECTIONS and about.viewing_direction,
+        behavior=about.behavior,
+        rendering=[
+            one
+            for entry in about.renderings
+            for one in link(entry["url"], entry["label"] or "Download", media_type=entry["format"])
+        ],
         thumbnail=chosen and [jpeg(urls.thumbnail(book.id))],
         start=chosen and {"id": chosen[0], "type": "Canvas"},
-        homepage=[one for page in about.homepages for one in link(page["url"], page["label"] or book.label)],
+        homepage=[one for page in about.homepages for one in link(page["url"], page["label"] or book.label)]
+        + link(about.record_url, "Catalogue record"),
         seeAlso=link(holders_manifest(book), "The holder's manifest", "Manifest", "application/ld+json"),
         partOf=[{"id": urls.collection(one), "type": "Collection"} for one in shelf_collections(connection, book.id)],
         structures=[_range(f"{home}/range/highlights", "Highlights", chosen)] * bool(chosen)

@@ -54,8 +54,9 @@ def pair(entry: dict[str, str]) -> Node:
     return {"label": label(entry["label"]), "value": rich_value(entry["value"])}
 
 
-def link(address: str | None, name: str, kind: str = "Text", media_type: str = "text/html") -> list[Node]:
-    return [{"id": found, "type": kind, "label": label(name), "format": media_type}] if (found := uri(address)) else []
+def link(address: str | None, name: str, kind: str = "Text", media_type: str | None = "text/html") -> list[Node]:
+    media_type = media_type if re.fullmatch(r"[a-z]+/[a-z0-9.+-]+", media_type or "") else None
+    return [present(id=found, type=kind, label=label(name), format=media_type)] if (found := uri(address)) else []
 
 
 def jpeg(address: str) -> Node:

@@ -78,12 +78,13 @@ class Catalogue:
             yield connection
 
     @contextmanager
-    def writing(self) -> Iterator[Connection]:
-        """All or nothing, and one writer at a time."""
+    def writing(self, keep: bool = True) -> Iterator[Connection]:
+        """All or nothing, and one writer at a time. A dry run does the same work, and does not `keep` it."""
         with self._one_writer, self.connection() as connection:
             connection.exec_driver_sql(self.database.begin_writing)
             yield connection
-            connection.commit()
+            if keep:
+                connection.commit()
 
     @contextmanager
     def connection(self) -> Iterator[Connection]:

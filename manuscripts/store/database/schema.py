@@ -25,7 +25,7 @@ from sqlalchemy import (
     true,
 )
 
-REVISION = "0004"
+REVISION = "0005"
 
 metadata = MetaData(
     naming_convention={
@@ -91,6 +91,9 @@ books = Table(
     Column("hides_pages", Boolean, nullable=False, server_default=false()),
     Column("outcome_digest", String(16)),
     Column("pictures_stamp", BigInteger, nullable=False, server_default="0"),  # of all that a search knows of them
+    Column("source_label", Text, nullable=False, server_default=""),  # `label` may be a list's or a librarian's
+    Column("withdrawn_at", DateTime),  # while its source is gone
+    Column("was_public", Boolean, nullable=False, server_default=false()),  # ever, so that other systems may know it
     sqlite_autoincrement=True,
 )
 
@@ -101,6 +104,35 @@ book_sources = Table(
     Column("source_key", String(64), primary_key=True),
     Column("source", Text, nullable=False),
     Column("book_id", String(16), owned_by("books.id"), nullable=False, index=True),
+)
+
+# Each manifest and collection as it last came: for conditional requests, and for the export of holders' manifests.
+documents = Table(
+    "documents",
+    metadata,
+    Column("source_key", String(64), primary_key=True),
+    Column("url", Text),
+    Column("etag", Text),
+    Column("modified", Text),
+    Column("read_at", DateTime, nullable=False),
+    Column("packed", LargeBinary, nullable=False),
+)
+
+# `sync` reads these again.
+lists = Table(
+    "lists",
+    metadata,
+    Column("source_key", String(64), primary_key=True),
+    Column("source", Text, nullable=False),
+    Column("reference", JSON, nullable=False),
+)
+
+# It does not bring these back.
+removed_sources = Table("removed_sources", metadata, Column("source_key", String(64), primary_key=True))
+
+# Of books that had been public, so that other systems hear of it.
+removals = Table(
+    "removals", metadata, Column("book_id", String(16), primary_key=True), Column("at", DateTime, nullable=False)
 )
 
 # What is kept of a removed book that had something hidden, so that it comes back so.
@@ -130,6 +162,8 @@ descriptions = Table(
     Column("search_text", Text, nullable=False),
     Column("about", JSON, nullable=False),
     Column("translations", JSON, nullable=False, server_default="{}"),  # labels and texts that are only searched
+    Column("source_about", JSON, nullable=False, server_default="{}"),  # `about`, before a list and librarians
+    Column("listed", JSON, nullable=False, server_default="{}"),  # what lists have said of it
 )
 
 collections = Table(
@@ -139,9 +173,26 @@ collections = Table(
     Column("source", Text, nullable=False),
     Column("source_key", String(64), index=True),
     Column("label", Text, nullable=False),
+    Column("summary", Text),
+    Column("edited", JSON, nullable=False, server_default="[]"),  # which of those two its source may not overwrite
+    Column("deleted", Boolean, nullable=False, server_default=false()),  # The row stays, so that it is not made again.
+    Column("reference", OptionalJson),  # as it was last reached
+    Column("named", Boolean),  # by the operator, and not only by another collection; null if that is not known
     sqlite_autoincrement=True,
 )
 
+# Why a book is in a collection, or no longer is. Each is null while it has never been said.
+memberships = Table(
+    "memberships",
+    metadata,
+    Column("collection_id", Integer, owned_by("collections.id"), primary_key=True),
+    Column("book_id", String(16), owned_by("books.id"), primary_key=True, index=True),
+    Column("listed", Boolean),  # by the collection's source
+    Column("in_list", Boolean),  # by a list's column
+    Column("by_hand", Boolean),  # which overrules both
+)
+
+# Derived from those.
 collection_books = Table(
     "collection_books",
     metadata,
@@ -175,6 +226,7 @@ pages = Table(
     Column("served_terms", OptionalJson),  # in its info.json; null until that is read
     Column("size_limits", OptionalJson),
     Column("info_due", Boolean, nullable=False, server_default=false()),
+    Column("extras", OptionalJson),
     UniqueConstraint("book_id", "image_key", "occurrence"),
     Index("ix_pages_with_terms", "book_id", sqlite_where=WITH_TERMS, postgresql_where=WITH_TERMS),
     Index("ix_pages_withheld", "book_id", sqlite_where=WITHHELD, postgresql_where=WITHHELD),
@@ -296,6 +348,7 @@ decisions = Table(
     Column("undone_at", DateTime),
     Column("context", OptionalJson),  # of a pin: what the curator had to choose from
     Column("picture_id", Integer, ForeignKey("pictures.id"), index=True),
+    Column("batch", Integer, index=True),  # the first of the decisions that one command made on several books
     Index(None, "action", "standing"),
     sqlite_autoincrement=True,
 )

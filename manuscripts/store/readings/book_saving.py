@@ -1,28 +1,28 @@
 """Saving a book's description. Nothing that is stored for publishing holds a secret of its sources."""
 
-import re
 import secrets
 from dataclasses import asdict
 from typing import Any
 
-from sqlalchemy import Connection, Table, select
+from sqlalchemy import Connection
 
 from manuscripts.domain.books import Access
 from manuscripts.domain.clock import now
 from manuscripts.domain.errors import FrontispieceError
 from manuscripts.domain.provenance.credentials import Redaction, keys_in
-from manuscripts.domain.provenance.descriptions import About, BookDescription
+from manuscripts.domain.provenance.descriptions import BookDescription
+from manuscripts.domain.provenance.facts import COLLECTION
 from manuscripts.domain.provenance.references import Reference, is_url
 from manuscripts.domain.selection import SelectionOptions
-from manuscripts.domain.text import folded, without_markup
-from manuscripts.store.books import get_book, source_key, sources_of, touch
-from manuscripts.store.collections import add_to_collections
+from manuscripts.store.books import get_book, id_key, source_key, sources_of
+from manuscripts.store.collections import collection_called
 from manuscripts.store.database.catalogue import put
-from manuscripts.store.database.schema import book_sources, books, descriptions, source_failures
-from manuscripts.store.readings.matching import Match, Reading, id_key, matches
+from manuscripts.store.database.schema import book_sources, books, descriptions, removed_sources, source_failures
+from manuscripts.store.memberships import memberships_of, set_memberships
+from manuscripts.store.readings.describing import stated_of, titles, update_book
+from manuscripts.store.readings.matching import Match, Reading, matches
 from manuscripts.store.readings.page_lists import save_pages
 from manuscripts.store.readings.removals import inherit_hiding
-from manuscripts.store.shelf.search import name_words, search_text
 from manuscripts.store.staff.rankings import catch_up
 
 ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that is easily misread
@@ -40,20 +40,6 @@ def _stored(found: list[Match]) -> str | None:
 
 def stored_id(connection: Connection, reference: Reference, book: BookDescription) -> str | None:
     return _stored(_matches(connection, reference, book)[1])
-
-
-def update_book(connection: Connection, table: Table, book_id: str, values: dict[str, Any]) -> None:
-    """Only a real change is written, and dates the book."""
-    [key] = table.primary_key
-    row = key == select(books.c.number).where(books.c.id == book_id).correlate(None).scalar_subquery()
-    if tuple(connection.execute(select(*table.c[tuple(values)]).where(row)).one()) != tuple(values.values()):
-        connection.execute(table.update().where(row).values(values))
-        touch(connection, book_id)
-
-
-def titles(label: str) -> dict[str, str]:
-    title = folded(without_markup(label)[:200]).lstrip("[(\"' ")
-    return {"label": label, "sort_label": re.sub(r"\d+", lambda digits: digits[0].zfill(8), title)[:400]}
 
 
 def _add_book(connection: Connection, source: str, hold: bool) -> str:
@@ -84,20 +70,22 @@ def save_book(
     if into:
         old_keys = map(source_key, sources_of(connection, book_id))
         connection.execute(source_failures.delete().where(source_failures.c.source_key.in_(list(old_keys))))
+    connection.execute(removed_sources.delete().filter_by(source_key=source_key(reference.source)))
     put(connection, book_sources, source_key=source_key(reference.source), source=reference.source, book_id=book_id)
-    described = titles(book.label or "Untitled") | {
+    described = {
+        "source_label": book.label or "Untitled",
+        "withdrawn_at": None,
         # A copy updates the book, but cannot be read again as its address can.
         "source": stored.source if reading.is_copy and is_url(stored.source) and not into else reference.source,
         "manifest_id": book.manifest_id,
         "id_key": reading.id_key,
         "secrets": sorted(map(list, stored.secrets | known_secrets)),
-        "trusted_hosts": [] if into else sorted(stored.trusted_hosts),
+        "trusted_hosts": sorted(reference.trusted if into else reference.trusted | stored.trusted_hosts),
         "access_controlled": stored.access_controlled or book.access_controlled,  # Only a curator lifts it.
+        "source_about": asdict(book.about),
+        "translations": {"labels": list(book.other_labels), "texts": list(book.other_texts)},
     }
-    update_book(connection, books, book_id, described)
-    translations = {"labels": list(book.other_labels), "texts": list(book.other_texts)}
-    update_book(connection, descriptions, book_id, {"about": asdict(book.about), "translations": translations})
-    add_operators_facts(connection, book_id, reference)
+    _follow_reference(connection, book_id, reference, described)
     mostly_kept = save_pages(connection, book_id, book.pages)
     access = Access.DUE if mostly_kept and stored.access != Access.UNCHECKED else Access.UNCHECKED
     if not any(image.service for page in book.pages for image in page.images):
@@ -110,20 +98,17 @@ def save_book(
 
 
 def add_operators_facts(connection: Connection, book_id: str, reference: Reference) -> None:
-    """Catalogue ties, named hosts and collections. What the reference leaves out stays as it was."""
-    if not (stored := get_book(connection, book_id)):
-        return
-    record_id, shelfmark = reference.record_id or stored.record_id, reference.shelfmark or stored.shelfmark
-    hosts = sorted(reference.trusted | stored.trusted_hosts)
-    update_book(connection, books, book_id, {"record_id": record_id, "shelfmark": shelfmark, "trusted_hosts": hosts})
-    index_book(connection, book_id)
-    add_to_collections(connection, book_id, reference.collections)
+    """What a list says, named hosts and collections. What the reference leaves out stays as it was."""
+    if stored := get_book(connection, book_id):
+        hosts = sorted(reference.trusted | stored.trusted_hosts)
+        _follow_reference(connection, book_id, reference, {"trusted_hosts": hosts})
 
 
-def index_book(connection: Connection, book_id: str) -> None:
-    query = select(*books.c["number", "label", "record_id", "shelfmark"], descriptions).join(descriptions)
-    row = connection.execute(query.where(books.c.id == book_id)).one()
-    names = [name for name in (row.shelfmark, row.record_id, row.label, *row.translations.get("labels", ())) if name]
-    connection.execute(books.update().filter_by(id=book_id).values(names=name_words(names)))
-    if (text := search_text(names, About(**row.about), row.translations.get("texts", ()))) != row.search_text:
-        connection.execute(descriptions.update().filter_by(book_number=row.number).values(search_text=text))
+def _follow_reference(connection: Connection, book_id: str, reference: Reference, values: dict[str, Any]) -> None:
+    listed = stated_of(connection, book_id)[2]
+    update_book(connection, book_id, **values, listed={**listed, **reference.facts})
+    set_memberships(connection, book_id, reference.collections, listed=True)
+    if (name := reference.facts.get(COLLECTION)) and name != listed.get(COLLECTION):
+        earlier = [one for one, why in memberships_of(connection, book_id).items() if why.in_list]
+        set_memberships(connection, book_id, earlier, in_list=False)
+        set_memberships(connection, book_id, [collection_called(connection, name)], in_list=True)

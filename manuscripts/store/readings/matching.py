@@ -1,6 +1,5 @@
 """Which stored or removed book a reading is, and which it only resembles. docs/ingest.md has the rules."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,19 +7,14 @@ from typing import NamedTuple
 
 from sqlalchemy import Column, Connection, distinct, func, select
 
-from manuscripts.domain.provenance.credentials import without_keys
 from manuscripts.domain.provenance.descriptions import BookDescription
 from manuscripts.domain.provenance.references import is_url
-from manuscripts.store.books import get_book, source_key, sources_of
+from manuscripts.store.books import id_key, source_key, sources_of
 from manuscripts.store.database.schema import book_sources, books, pages, removed_books, removed_keys
-from manuscripts.store.readings.page_lists import digest, page_identities
+from manuscripts.store.readings.describing import stated_of
+from manuscripts.store.readings.page_lists import page_identities
 
 NEARLY_ALL = 0.8
-
-
-def id_key(manifest_id: str | None) -> str | None:
-    """Servers echo in an id the scheme and the key by which they were asked."""
-    return digest(re.sub("^https?://", "", without_keys(manifest_id)).rstrip("/")) if manifest_id else None
 
 
 @dataclass(frozen=True)
@@ -81,12 +75,13 @@ def matches(connection: Connection, reading: Reading) -> list[Match]:
             _shared_images(connection, removed_keys.c.key, removed_keys.c.book_id, keys),
         ),
     ):
-        query = select(*table.c["id", "label", "source", "id_key"], count)
+        label = books.c.source_label if table is books else table.c.label
+        query = select(table.c.id, label, *table.c["source", "id_key"], count)
         # Two sources can share an id, and thousands of books one notice; a book needs more in common than either.
         ids = {one for one, number in shared.items() if 2 * number > len(keys)} | at_source
         if reading.id_key:
-            namesakes = connection.execute(select(table.c.id, table.c.label).filter_by(id_key=reading.id_key))
-            ids |= {one for one, label in namesakes if shared[one] or label == reading.label}
+            namesakes = connection.execute(select(table.c.id, label).filter_by(id_key=reading.id_key))
+            ids |= {one for one, name in namesakes if shared[one] or name == reading.label}
         for one in ids:
             for row in connection.execute(query.where(table.c.id == one)):
                 known, here = Known._make(row), one in at_source
@@ -111,7 +106,7 @@ def _is_same(reading: Reading, known: Known, shared: int, count: int, at_its_sou
     side_by_side = all(
         Path(source).is_absolute() and Path(source).exists() for source in (reading.source, known.source)
     )
-    return same_label or not side_by_side
+    return same_label or not side_by_side or Path(known.source).is_relative_to(reading.source)  # one of its copies
 
 
 def _is_described_alike(connection: Connection, reading: Reading, known: Known) -> bool:
@@ -121,9 +116,9 @@ def _is_described_alike(connection: Connection, reading: Reading, known: Known) 
     urls = {id_key(source) for source in sources_of(connection, known.id) if is_url(source)}
     if is_url(reading.source) and urls and id_key(reading.source) not in urls:  # Volumes of a set can be this alike.
         return False
-    stored = get_book(connection, known.id)
+    stated = stated_of(connection, known.id)[1].metadata
     canvases = set(connection.scalars(select(pages.c.canvas_id).filter_by(book_id=known.id))) - {None}
     same_canvases = 2 * sum(page.canvas_id in canvases for page in reading.book.pages) > len(reading.book.pages)
-    same_metadata = stored and stored.about.metadata and stored.about.metadata == reading.book.about.metadata
+    same_metadata = stated and stated == reading.book.about.metadata
     copy_of_the_original = reading.id_key in urls or (not urls and reading.id_key == id_key(reading.source))
     return same_canvases and bool(same_metadata or copy_of_the_original)

@@ -1,6 +1,5 @@
 """Saving a book's list of pages. Pages that it already has keep their ids, analyses and decisions."""
 
-import hashlib
 import json
 from collections import Counter
 from dataclasses import asdict
@@ -9,16 +8,12 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, select
 
 from manuscripts.domain.pages import Status
-from manuscripts.domain.provenance.descriptions import PageDescription
-from manuscripts.store.books import touch
+from manuscripts.domain.provenance.descriptions import CanvasExtras, PageDescription
+from manuscripts.store.books import digest, touch
 from manuscripts.store.database.schema import pages
 from manuscripts.store.readings.rechecks import mark_after_reading, next_listing
 
-DESCRIBED = ("position", "label", "canvas_id", "canvas_size", "image", "stated_terms")
-
-
-def digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value).encode()).hexdigest()
+DESCRIBED = ("position", "label", "canvas_id", "canvas_size", "image", "stated_terms", "extras")
 
 
 def page_identities(described: list[PageDescription]) -> list[tuple[str, int]]:
@@ -35,7 +30,7 @@ def page_identities(described: list[PageDescription]) -> list[tuple[str, int]]:
 def described_values(position: int | None, page: PageDescription) -> dict[str, Any]:
     image, terms = page.main_image, asdict(page.terms) if page.terms else None
     fields = position, page.label, page.canvas_id, page.canvas_size, image.to_json() if image else None, terms
-    return dict(zip(DESCRIBED, json.loads(json.dumps(fields)), strict=True))
+    return dict(zip(DESCRIBED, json.loads(json.dumps([*fields, CanvasExtras.of(page).to_json()])), strict=True))
 
 
 def save_pages(connection: Connection, book_id: str, described: list[PageDescription]) -> bool:

@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
+from manuscripts.domain.clock import now
 from manuscripts.domain.decisions import Action
 from manuscripts.domain.pages import Status
 from manuscripts.domain.provenance.credentials import without_keys
@@ -13,9 +14,12 @@ from manuscripts.store.database.schema import (
     book_sources,
     books,
     decisions,
+    documents,
     pages,
+    removals,
     removed_books,
     removed_keys,
+    removed_sources,
     signatures,
     source_failures,
 )
@@ -45,13 +49,18 @@ def remove_book(connection: Connection, book_id: str) -> bool:
     sources = select(book_sources.c.source_key).where(book_sources.c.book_id == book_id)
     if hidden := _what_is_hidden(connection, book_id):
         images = connection.execute(select(pages.c.image_key, pages.c.position).filter_by(book_id=book_id)).all()
-        book = connection.execute(select(*books.c["id", "label", "source", "id_key"]).filter_by(id=book_id)).one()
+        label = books.c.source_label.label("label")
+        book = connection.execute(select(*books.c["id", "source", "id_key"], label).filter_by(id=book_id)).one()
         count = len({key for key, position in images if position is not None})
         kept = {"source": without_keys(book.source), "image_count": count, "hidden": hidden}
         connection.execute(removed_books.insert(), book._asdict() | kept)
         if keys := {*connection.scalars(sources), *(key for key, _ in images)}:
             connection.execute(removed_keys.insert(), [{"key": key, "book_id": book_id} for key in keys])
-    connection.execute(source_failures.delete().where(source_failures.c.source_key.in_(sources)))
+    for table in (source_failures, documents, removed_sources):
+        connection.execute(table.delete().where(table.c.source_key.in_(sources)))
+    connection.execute(removed_sources.insert().from_select(["source_key"], sources))
+    if connection.scalar(select(books.c.was_public).filter_by(id=book_id)):
+        connection.execute(removals.insert().values(book_id=book_id, at=now()))
     connection.execute(decisions.delete().where(decisions.c.book_id == book_id))
     connection.execute(books.delete().where(books.c.id == book_id))
     return bool(hidden)

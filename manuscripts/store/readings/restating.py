@@ -7,11 +7,11 @@ from sqlalchemy import Connection, select
 from manuscripts.domain.books import Access
 from manuscripts.domain.provenance.credentials import Redaction, keys_in, secrets_in
 from manuscripts.domain.provenance.descriptions import BookDescription, PageDescription, PageImage
+from manuscripts.domain.provenance.facts import tidy
 from manuscripts.domain.provenance.rights import rights_in
-from manuscripts.store.books import get_book
-from manuscripts.store.database.schema import books, collection_books, collections, descriptions, pages
-from manuscripts.store.readings.book_saving import index_book, titles, update_book
-from manuscripts.store.readings.matching import id_key
+from manuscripts.store.books import get_book, id_key
+from manuscripts.store.database.schema import books, collection_books, collections, pages
+from manuscripts.store.readings.describing import stated_of, update_book
 
 
 def restate_collections(connection: Connection) -> None:
@@ -26,19 +26,19 @@ def restate_book(connection: Connection, book_id: str) -> None:
     within = select(collections.c.source).join(collection_books).where(collection_books.c.book_id == book_id)
     found = map(secrets_in, [stored.source, *connection.scalars(within)])
     secrets = stored.secrets.union(keys_in(stored.manifest_id), *found)
-    redaction, about = Redaction(secrets), stored.about
+    redaction, (label, about, listed) = Redaction(secrets), stated_of(connection, book_id)
     licences = [about.rights] if about.rights else [one["value"] for one in about.metadata if one["label"] == "Licence"]
     about = replace(
         about, rights=rights_in(licences) or about.rights, viewing_direction=about.viewing_direction.lower()
     )
-    book = redaction.book(BookDescription(stored.label, [], about, stored.manifest_id))
-    update_book(connection, books, book_id, titles(book.label or "Untitled") | {"manifest_id": book.manifest_id})
-    update_book(connection, descriptions, book_id, {"about": asdict(book.about)})
+    book = redaction.book(BookDescription(label, [], about, stored.manifest_id))
+    stated = {"source_label": book.label or "Untitled", "source_about": asdict(book.about)}
+    listed = {name: tidy(value) for name, value in listed.items()}
+    update_book(connection, book_id, **stated, manifest_id=book.manifest_id, listed=listed)
     has_service = _restate_pages(connection, book_id, redaction)
     key = connection.scalar(select(books.c.id_key).filter_by(id=book_id)) or id_key(stored.manifest_id)
     values = {"id_key": key, "secrets": sorted(secrets), "access": stored.access if has_service else Access.CHECKED}
     connection.execute(books.update().filter_by(id=book_id).values(values))
-    index_book(connection, book_id)
 
 
 def _restate_pages(connection: Connection, book_id: str, redaction: Redaction) -> bool:

@@ -14,7 +14,7 @@ from manuscripts.domain.text import storable
 from manuscripts.iiif.image_info import ImageInfo
 from manuscripts.store.books import get_book, touch
 from manuscripts.store.database.schema import books, pages
-from manuscripts.store.readings.book_saving import update_book
+from manuscripts.store.readings.describing import update_book
 
 
 def pages_with_services(connection: Connection, book_id: str) -> dict[int, PageImage]:
@@ -26,7 +26,7 @@ def pages_with_services(connection: Connection, book_id: str) -> dict[int, PageI
 
 def restrict(connection: Connection, book_id: str) -> None:
     if get_book(connection, book_id):
-        update_book(connection, books, book_id, {"access_controlled": True})
+        update_book(connection, book_id, access_controlled=True)
 
 
 def save_access(connection: Connection, book_id: str, error: ReadError | None) -> None:

@@ -1,13 +1,17 @@
 """Which books to list, and in what order."""
 
+from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, and_, exists, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Select, and_, exists, false, func, or_, select
 
 from manuscripts.domain.analysis import Kind
 from manuscripts.domain.books import Access, BookFilter
 from manuscripts.domain.pages import Recheck
-from manuscripts.store.database.schema import books, collection_books, decisions, pages
+from manuscripts.domain.provenance.facts import tidy
+from manuscripts.domain.provenance.references import is_url
+from manuscripts.store.books import has_source, id_key
+from manuscripts.store.database.schema import books, collection_books, decisions, pages, removals
 from manuscripts.store.shelf.search import closeness, matches
 from manuscripts.store.visibility import is_public
 
@@ -40,6 +44,7 @@ STATES = {
     "public": is_public(),
     "on shelf": and_(HAS_COVER, is_public()),
     "hidden": ~is_public(),
+    "withdrawn": books.c.withdrawn_at.is_not(None),
     "unfinished": _has_pages("pending", "failed"),
     "unreviewed": and_(HAS_COVER, ~books.c.reviewed, ~HIDDEN_BY_A_CURATOR),
     "unchecked": or_(
@@ -69,6 +74,10 @@ def conditions_of(connection: Connection, wanted: BookFilter) -> list[ColumnElem
         conditions.append(books.c.open_rights)
     if wanted.changed_since:
         conditions.append(books.c.changed_at >= wanted.changed_since)
+    ties = {books.c.record_id: wanted.record_id, books.c.shelfmark: wanted.shelfmark}
+    conditions += [column == tidy(value) for column, value in ties.items() if value is not None]
+    if (manifest := wanted.manifest) is not None:  # A path would let anyone probe for folders.
+        conditions.append(has_source(manifest) | (books.c.id_key == id_key(manifest)) if is_url(manifest) else false())
     return conditions + ([STATES[wanted.state]] if wanted.state else [])
 
 
@@ -104,3 +113,9 @@ def some_books(
 
 def count_books(connection: Connection, wanted: BookFilter = EVERY_BOOK) -> int:
     return connection.scalar(select(func.count()).select_from(books).where(*conditions_of(connection, wanted))) or 0
+
+
+def withdrawn_since(connection: Connection, moment: datetime) -> list[str]:
+    """The ids of books that were public, and have since been hidden, withdrawn or removed."""
+    hidden = select(books.c.id).where(books.c.was_public, ~is_public(), books.c.changed_at >= moment)
+    return sorted(connection.scalars(hidden.union(select(removals.c.book_id).where(removals.c.at >= moment))))

@@ -40,6 +40,7 @@ def pictures_of(connection: Connection, book_id: str, page_id: int | None = None
 def of_public_books(connection: Connection, among: BookFilter, wanted: PictureFilter) -> list[ColumnElement[bool]]:
     """Open rights are asked of the picture, not of its whole book."""
     conditions = [is_public(), *conditions_of(connection, replace(among, open_rights=False))]
+    conditions += [books.c.id != wanted.not_book_id] * (wanted.not_book_id is not None)
     return conditions + [books.c.id == wanted.book_id] * (wanted.book_id is not None)
 
 

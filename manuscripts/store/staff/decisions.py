@@ -1,5 +1,6 @@
 """The curator's decisions. Rows are only added, and marked when undone, so the table is also their log."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
@@ -13,8 +14,9 @@ from manuscripts.store.books import touch
 from manuscripts.store.database.schema import books, collection_books, decisions, pages
 from manuscripts.store.visibility import page_is_hidden
 
-COLUMNS: list[Any] = [column for column in decisions.c if column.name not in ("context", "picture_id")]
-COLUMNS += [books.c.label, pages.c.position, pages.c.label, *decisions.c["context", "picture_id"]]  # as in Decision
+# In the order of Decision's fields.
+COLUMNS: list[Any] = [column for column in decisions.c if column.name not in ("context", "picture_id", "batch")]
+COLUMNS += [books.c.label, pages.c.position, pages.c.label, *decisions.c["context", "picture_id", "batch"]]
 ENTRIES = select(*COLUMNS).select_from(decisions.join(books).outerjoin(pages, pages.c.id == decisions.c.page_id))
 OF_BOOK = ENTRIES.where(decisions.c.book_id == bindparam("book")).order_by(decisions.c.id)
 STANDING = OF_BOOK.where(decisions.c.standing)
@@ -108,6 +110,18 @@ def record(
     connection.execute(decisions.insert().values(subject | made | {"context": context}))
     _settle(connection, book_id)
     return log(connection, book_id, limit=1)[0]
+
+
+def mark_as_batch(connection: Connection, numbers: Sequence[int]) -> None:
+    connection.execute(
+        decisions.update().where(decisions.c.id == bindparam("number")).values(batch=numbers[0]),
+        [{"number": number} for number in numbers],
+    )
+
+
+def batch_of(connection: Connection, decision: Decision) -> list[Decision]:
+    """Those made with it that have not been undone."""
+    return _newest_first(connection, [decisions.c.batch == decision.batch, decisions.c.undone_at.is_(None)])
 
 
 def mark_undone(connection: Connection, decision: Decision, curator: str) -> None:

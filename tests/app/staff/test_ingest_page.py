@@ -76,8 +76,8 @@ def test_a_private_address_on_the_site_names_the_setting_its_file_and_the_restar
 @pytest.mark.parametrize(
     ("place", "name", "cause"),
     [
-        (images, "_in_srgb", "not an image"),
-        (page_fetcher, "cut", "unexpected error"),
+        (images, "in_srgb", "not an image"),
+        (page_fetcher, "reduced", "unexpected error"),
         (StandInModel, "analyse", "unexpected error"),
     ],
 )
@@ -85,9 +85,10 @@ def test_an_unexpected_error_fails_only_its_page(cli, tmp_path, monkeypatch, pla
     sound = getattr(place, name)
 
     def faulty(*arguments):
-        if 2 in map(number_of, arguments[1] if name == "analyse" else arguments[:1]):
+        result = sound(*arguments)
+        if 2 in map(number_of, arguments[1] if name == "analyse" else [result]):
             raise ZeroDivisionError
-        return sound(*arguments)
+        return result
 
     (tmp_path / "book").mkdir()
     for number in (1, 2, 3):

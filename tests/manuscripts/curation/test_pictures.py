@@ -59,7 +59,7 @@ def test_a_page_has_several_pictures_and_is_shown_by_its_main_one(cli, site, boo
     assert (page["picture_id"], page["crop"]) == (first, list(stand_in.PICTURE))
     assert "5 pictures in 4 pages" in site.open("/").text
     similar = site.get(f"/api/pictures/{first}/similar").json["pictures"]
-    assert {picture["id"] for picture in similar} == {single, *others}
+    assert {picture["id"] for picture in similar} == {second, single, *others}
 
 
 @pytest.mark.parametrize("change", [{}, {"prefix": "moved"}, {"by_position": True}])
@@ -189,7 +189,7 @@ def test_a_hidden_books_pictures_are_nowhere(cli, site, book):
         f"/pictures?book={book}",
     ):
         assert site.get(url).status_code == 404
-    assert site.get("/api/pictures").json == {"total": 0, "next": None, "pictures": []}
+    assert site.get("/api/pictures").json == {"total": 0, "next": None, "pictures": [], "weaker": []}
 
 
 def test_initials_are_off_the_wall_unless_asked_for(cli, site, server, tmp_path):

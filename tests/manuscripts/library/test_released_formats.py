@@ -29,6 +29,7 @@ MENDED = {
     "Whistler's": {"rights": "http://creativecommons.org/licenses/by/4.0/"},
     "Rescanned": {"representative": [0], "awaiting_display_crop": [0], "certainty": None},
 }
+TASTE_SINCE = {"prefer": "", "avoid": "", "cover": "picture"}
 
 
 def rows(path):
@@ -71,6 +72,7 @@ def test_format_1_opens_whole(released):
             "certainty" in mended or 0.8 * new["certainty"] - 1e-3 <= expected["certainty"] <= new["certainty"] + 1e-3
         )
         expected["certainty"] = new["certainty"]
+        expected["selection"] = expected["selection"] | TASTE_SINCE
         if "certainty" in mended:
             old = old | {"pages": [old["pages"][0], old["pages"][1] | {"hidden": True}]}
         assert {name: new[name] for name in expected} == expected

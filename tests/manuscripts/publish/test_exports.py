@@ -78,7 +78,10 @@ def test_changed_since_gives_only_real_changes_and_leaves_no_stale_cover(shelf, 
     changed, hidden = sample("herbal")["id"], sample("hours")["id"]
     shelf("pin", changed, 1)
     shelf("hide", hidden)
-    assert [row["cover_file"] for row in rows(shelf, *since)] == [f"{changed}.jpg"]
+    new, gone = rows(shelf, *since)
+    assert (new["cover_file"], new["withdrawn"]) == (f"{changed}.jpg", "")
+    assert [name for name, value in gone.items() if value] == ["id", "withdrawn"]
+    assert gone["id"] == hidden
     assert list(covers("new", *since)) == [changed]
     after = covers("all", "--changed-since", "2999-01-01")
     assert after.keys() == before.keys() - {hidden}

@@ -1,16 +1,18 @@
 import csv
 import io
+from pathlib import Path
 
 import pytest
 
 from manuscripts.domain.errors import ReadError
-from manuscripts.sources.url_lists import read_url_list
+from manuscripts.sources.lists.reading import list_in_file, pasted_list
 
 A, B = "https://example.org/a,1;x/manifest", "https://example.org/b"
 
 
 def read(text, spreadsheet=True):
-    return [(entry.url, entry.record_id, entry.shelfmark) for entry in read_url_list(text.encode(), spreadsheet)]
+    entries = list_in_file(Path("/none/list.csv" if spreadsheet else "/none/list.txt"), text.encode()).entries
+    return [(entry.source, entry.facts.get("record_id"), entry.facts.get("shelfmark")) for entry in entries]
 
 
 @pytest.mark.parametrize("spreadsheet", [True, False])
@@ -48,7 +50,6 @@ def test_a_table_without_a_header():
 @pytest.mark.parametrize(
     ("content", "words"),
     [
-        (f"url,shelfmark\n{B},Français".encode("cp1252"), "line 2 is not UTF-8"),
         (f"one,two\n{B},{B}".encode(), "several columns"),
         (f"url,shelfmark\n{B},MS 1, vol. 2".encode(), "line 2 has more cells"),
         (f'url,shelfmark\n{B},"MS 1\n{B}2,MS 2\n'.encode(), "quot"),
@@ -57,7 +58,7 @@ def test_a_table_without_a_header():
 )
 def test_an_ambiguous_list_says_what_to_mend(content, words):
     with pytest.raises(ReadError, match=words):
-        read_url_list(content, True)
+        list_in_file(Path("/none/list.csv"), content)
 
 
 def test_catalogue_ties_name_the_book_everywhere(server, cli, tmp_path):
@@ -85,7 +86,7 @@ def test_a_record_of_several_volumes_is_no_name_for_one(server, cli, tmp_path):
     "text", [f"{B},\n", f"\u3000{B}\u00a0", f"<{B}>", f"MS 1\t{B}\t12", f"{B},MS 1", f"MS 1;{B}", f'"{B}",']
 )
 def test_a_pasted_row_gives_its_url(text):
-    assert [entry.url for entry in read_url_list(text.encode(), spreadsheet=False, pasted=True)] == [B]
+    assert [entry.source for entry in pasted_list(text).entries] == [B]
 
 
 def test_a_mistyped_first_line_is_no_title():

@@ -1,0 +1,1 @@
+"""Images as digitisation leaves them: whatever a file says of its own pixels is honoured."""

@@ -1,0 +1,42 @@
+"""An opened image file, before any pixel is decoded."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pyvips
+
+from manuscripts.domain.provenance.descriptions import Size
+
+Pixels = Any  # a pyvips.Image, which has no type annotations
+
+pyvips.cache_set_max(0)  # Each master is read once, and its cache would keep files open.
+
+
+@dataclass(frozen=True)
+class Master:
+    size: Size  # as stored
+    # Given how many times smaller will do, ways to the pixels. The next is tried if one fails.
+    readings: Callable[[float], Iterator[Pixels]]
+    resolution: tuple[float, float] = (1, 1)
+    orientation: int = 1
+    profile: bytes | None = None
+    white: float | None = None  # the greatest sample, if the file says that it is not its type's
+    is_ycbcr: bool = False
+    is_decoded_whole: bool = False
+
+
+def source_of(source: Path | bytes) -> Any:
+    if isinstance(source, bytes):
+        return pyvips.Source.new_from_memory(source)
+    with source.open("rb") as file:  # by its descriptor, since a name need not be UTF-8
+        return pyvips.Source.new_from_descriptor(file.fileno())
+
+
+def described(header: Pixels, readings: Callable[[float], Iterator[Pixels]]) -> Master:
+    def field(name: str) -> Any:
+        return header.get(name) if header.get_typeof(name) else None
+
+    size, resolution = (header.width, header.height), (header.xres, header.yres)
+    return Master(size, readings, resolution, field("orientation") or 1, field("icc-profile-data"))

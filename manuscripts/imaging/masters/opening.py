@@ -1,0 +1,44 @@
+"""Telling a file's format by its first bytes. Only these loaders ever see a file."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import pyvips
+
+from manuscripts.domain.errors import Cause, ReadError
+from manuscripts.imaging.masters.jpeg_2000 import open_jpeg_2000
+from manuscripts.imaging.masters.master import Master, Pixels, described, source_of
+
+JPEG_END = b"\xff\xd9"
+
+
+def _open_jpeg(source: Path | bytes) -> Master:
+    def readings(shrink: float) -> Iterator[Pixels]:
+        options = {"shrink": max(factor for factor in (1, 2, 4, 8) if factor <= shrink), "access": "sequential"}
+        yield pyvips.Image.jpegload_source(source_of(source), fail_on="error", **options)
+        # One that lacks only its end marker is whole. If pixels are missing too, the decoder warns of it.
+        content = source if isinstance(source, bytes) else source.read_bytes()
+        yield pyvips.Image.jpegload_source(source_of(content + JPEG_END), fail_on="warning", **options)
+
+    return described(pyvips.Image.jpegload_source(source_of(source)), readings)
+
+
+def open_master(source: Path | bytes, frame: int = 0) -> Master:
+    if isinstance(source, bytes):
+        start = source[:12]
+    else:
+        with source.open("rb") as file:
+            start = file.read(12)
+    if start.startswith(b"\xff\xd8\xff"):
+        return _open_jpeg(source)
+    if start.startswith((b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")):
+        from manuscripts.imaging.masters.tiff import open_tiff  # tifffile is slow to import.
+
+        return open_tiff(source, frame)
+    if start.startswith((b"\0\0\0\x0cjP  ", b"\xff\x4f\xff\x51")):
+        return open_jpeg_2000(source)
+    name = "webp" if start[8:] == b"WEBP" else {b"\x89PNG": "png", b"GIF8": "gif"}.get(start[:4])
+    if name is None:
+        raise ReadError(Cause.NOT_IMAGE, "not a JPEG, PNG, TIFF, JPEG 2000, WebP or GIF image")
+    pixels = getattr(pyvips.Image, f"{name}load_source")(source_of(source), access="sequential", fail_on="error")
+    return described(pixels, lambda shrink: iter([pixels]))
