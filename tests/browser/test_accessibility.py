@@ -17,6 +17,8 @@ def test_no_page_breaks_wcag_aa_or_scrolls_sideways(open_tab, sign_in, packages,
     }
     url = server.book("miniature text", label="كتاب الحيوان " + "x" * 60, viewingDirection="right-to-left", **about)
     server.intercept = lambda request: Answer(404) if "text" in request.path else None
+    shelf.settings('about_page = "about.md"\naccent_colour = "#ffcc00"')
+    (shelf.library / "about.md").write_text("# About us\n\nSee [our hours](https://example.org/).")
     shelf("ingest", url, exits=1)
     shelf("ingest", "--queue", url)
     book, arabic = sample("herbal"), sample("كتاب")
@@ -45,10 +47,15 @@ def test_no_page_breaks_wcag_aa_or_scrolls_sideways(open_tab, sign_in, packages,
         f"/pictures/{cover}/beside/{beside}",
         f"{page}/region?left=10&top=10&right=90&bottom=70",
         f"{page}/similar",
+        f"/books/{book['id']}/embed",
+        "/about",
         "/none",
         "/staff/sign-in",
     ]
-    staff = [f"/staff{path}" for path in ("/", "/ingests/1", "/books", "/review", "/taste", "/log", *editors, *books)]
+    staff = [
+        f"/staff{path}"
+        for path in ("/", "/ingests/1", "/books", "/review", "/taste", "/collections", "/log", *editors, *books)
+    ]
     axe, tab, found = (packages / "axe-core/axe.min.js").read_text("utf-8"), open_tab(width, color_scheme=scheme), {}
 
     def check(name):

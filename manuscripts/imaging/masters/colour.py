@@ -8,12 +8,17 @@ from PIL import Image
 from manuscripts.imaging.masters.master import Master, Pixels
 
 LAB = ("lab", "labq", "labs")
+# Files hold Lab under D50, where libvips assumes D65. Bradford's matrix adapts the one to the other.
+D50 = [96.422, 100, 82.521]
+TO_D65 = [[0.9555766, -0.0230393, 0.0631636], [-0.0282895, 1.0099416, 0.0210077], [0.0122982, -0.020483, 1.3299098]]
 WHITES = {"uchar": 255, "char": 127, "ushort": 65535, "short": 32767}
 
 
 def unpacked(pixels: Pixels) -> Pixels:
     """So that it can be averaged."""
-    return pixels.colourspace("srgb") if pixels.interpretation in LAB else pixels
+    if pixels.interpretation not in LAB:
+        return pixels
+    return pixels.colourspace("lab")[:3].Lab2XYZ(temp=D50).recomb(TO_D65).copy(interpretation="xyz").colourspace("srgb")
 
 
 def _white_of(pixels: Pixels, master: Master) -> float:

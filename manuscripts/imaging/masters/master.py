@@ -28,6 +28,7 @@ class Master:
 
 
 def source_of(source: Path | bytes) -> Any:
+    """Bytes are not copied, so the caller keeps them until the pixels are read."""
     if isinstance(source, bytes):
         return pyvips.Source.new_from_memory(source)
     with source.open("rb") as file:  # by its descriptor, since a name need not be UTF-8

@@ -17,8 +17,8 @@ def _open_jpeg(source: Path | bytes) -> Master:
         options = {"shrink": max(factor for factor in (1, 2, 4, 8) if factor <= shrink), "access": "sequential"}
         yield pyvips.Image.jpegload_source(source_of(source), fail_on="error", **options)
         # One that lacks only its end marker is whole. If pixels are missing too, the decoder warns of it.
-        content = source if isinstance(source, bytes) else source.read_bytes()
-        yield pyvips.Image.jpegload_source(source_of(content + JPEG_END), fail_on="warning", **options)
+        ended = (source if isinstance(source, bytes) else source.read_bytes()) + JPEG_END
+        yield pyvips.Image.jpegload_source(source_of(ended), fail_on="warning", **options)
 
     return described(pyvips.Image.jpegload_source(source_of(source)), readings)
 
