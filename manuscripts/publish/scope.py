@@ -28,5 +28,5 @@ class Scope:
         return (book for book in every if book.id in asked or is_there(book))
 
     def withdrawn(self, connection: Connection) -> list[str]:
-        found = withdrawn_since(connection, self.changed_since) if self.changed_since else []
-        return [book_id for book_id in found if self.only is None or book_id in self.only]
+        """Of the whole library, since a book that is gone may have left its collection too."""
+        return withdrawn_since(connection, self.changed_since) if self.changed_since else []

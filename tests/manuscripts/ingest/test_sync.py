@@ -41,7 +41,7 @@ def test_sync_adds_changes_drops_and_withdraws_and_a_dry_run_only_says_so(cli, s
     assert (on_shelf(site), on_shelf(site, "?collection=1")) == ("abce", "abe")
     assert (public_leaves(site, ids(cli)["b"]), public_leaves(site, gone)) == ([2, 9], None)
     assert site.get(f"/api/books?changed_since={since}").json["withdrawn"] == [gone]
-    assert json.loads(cli("export", "--changed-since", since).stdout)["withdrawn"] == [gone]
+    assert json.loads(cli("export", "--collection", 1, "--changed-since", since).stdout)["withdrawn"] == [gone]
     *_, last = csv.DictReader(cli("export", "--format", "csv", "--changed-since", since).stdout.splitlines())
     assert {name: value for name, value in last.items() if value} == {"id": gone, "withdrawn": "true"}
     assert "0 added, 0 changed, 0 returned, 0 dropped by a collection, 0 withdrawn" in cli("sync").stdout
