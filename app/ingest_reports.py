@@ -27,10 +27,11 @@ def asker(yes: bool) -> Confirm:
     return ask
 
 
-def _print_changes(tally: Tally, changes: Iterable[Change]) -> None:
+def _print_changes(tally: Tally, changes: Iterable[Change], dry_run: bool) -> None:
     for change in changes:
         for book_id, label in sorted(tally.changes[change].items(), key=lambda entry: entry[1]):
-            click.echo(f"{change:9}  {book_id}  {' '.join(without_markup(label).split())}")
+            name = "-" if dry_run and change == Change.ADDED else book_id  # It has no id until it is stored.
+            click.echo(f"{change:9}  {name:10}  {' '.join(without_markup(label).split())}")
 
 
 def run_and_report(
@@ -61,7 +62,7 @@ def run_and_report(
         click.echo(
             f"{counted(tally.failed_crops, 'crop')} could not be fetched at display size; smaller ones stand in."
         )
-    _print_changes(tally, Change if syncing else (Change.RETURNED, Change.DROPPED, Change.WITHDRAWN))
+    _print_changes(tally, Change if syncing else (Change.RETURNED, Change.DROPPED, Change.WITHDRAWN), dry_run)
     if syncing:
         counts = {change: f"{len(books):,} {change}" for change, books in tally.changes.items()}
         counts[Change.DROPPED] += " by a collection"
