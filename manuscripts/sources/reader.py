@@ -18,8 +18,9 @@ from manuscripts.network.circuit_breaker import CircuitBreaker
 from manuscripts.network.client import Client
 from manuscripts.network.replies import StatusError
 from manuscripts.sources import folders
-from manuscripts.sources.copies import book_name, is_copy_as_pdf, scans_of
+from manuscripts.sources.copies import lesser_trees, scans_of
 from manuscripts.sources.lists.reading import WORKBOOK_SUFFIXES, list_in_file, listed_sources
+from manuscripts.sources.roles import book_name, is_copy_as_pdf
 
 
 class Memory:
@@ -106,6 +107,9 @@ class SourceReader:
         files, copy_folders, left_out = scans_of(folder, listing)
         copies = [*copy_folders, *(path for path in listing if files and is_copy_as_pdf(path, folder))]
         inner = [path for path in listing if (path.is_dir() or folders.is_pdf(path)) and path not in copies]
+        for tree in lesser_trees(folder, inner):
+            inner.remove(tree)
+            self.client.notify(f"{tree}: left out, since a better copy of each of its books lies beside it.")
         if left_out or copies[len(copy_folders) :]:
             self.client.notify(f"{folder}: read {counted(len(files), 'scan')} from the best copy, and left the others.")
         if others := [path for path in listing if path.suffix.lower() in folders.UNSUPPORTED_SUFFIXES]:

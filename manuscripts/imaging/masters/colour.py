@@ -35,9 +35,9 @@ def in_srgb(pixels: Pixels, master: Master) -> Image.Image:
     depth = 255 if pixels.format == "uchar" else 65535
     if white != depth or pixels.format not in ("uchar", "ushort"):
         pixels = (pixels * (depth / white) + 0.5).cast("uchar" if depth == 255 else "ushort")
-    alpha = pixels[colours] / depth if pixels.bands > colours else None
+    alpha = pixels[colours] / depth if pixels.bands > colours and master.has_alpha else None
     space = {(1, 255): "b-w", (3, 255): "srgb", (1, 65535): "grey16", (3, 65535): "rgb16"}.get((colours, depth), "cmyk")
-    pixels = (pixels[:colours] if alpha is not None else pixels).copy(interpretation=space)
+    pixels = pixels[:colours].copy(interpretation=space)
     if master.profile and not master.is_ycbcr:
         pixels.set_type(pyvips.GValue.blob_type, "icc-profile-data", master.profile)
         if master.profile[16:20] == {1: b"GRAY", 3: b"RGB ", 4: b"CMYK"}[colours]:

@@ -23,6 +23,7 @@ class Master:
     orientation: int = 1
     profile: bytes | None = None
     white: float | None = None  # the greatest sample, if the file says that it is not its type's
+    has_alpha: bool = True  # if it has a further channel: that may be a scanner's infrared
     is_ycbcr: bool = False
     is_decoded_whole: bool = False
 

@@ -16,6 +16,8 @@ from manuscripts.imaging.masters.master import Master, Pixels, source_of
 REDUCED, ONE_OF_MANY, MASK = 1, 2, 4  # NewSubfileType
 WHITE_IS_ZERO, PALETTE, CMYK, YCBCR, LAB = 0, 3, 5, 6, 8  # PhotometricInterpretation
 JPEG_COMPRESSIONS = (6, 7)
+FLOAT = 3  # SampleFormat
+UNSPECIFIED = 0  # ExtraSamples
 SAME_SHAPE, SAME_PICTURE = 0.03, 0.9
 
 logging.getLogger("tifffile").addHandler(logging.NullHandler())  # What it cannot read, we report.
@@ -28,8 +30,9 @@ def _opened(source: Path | bytes) -> tifffile.TiffFile:
 
 
 def _load(source: Path | bytes, page: int, subifd: int = -1) -> Pixels:
+    """libvips only warns of a tile that is damaged, or compressed in a way that it lacks, and leaves it black."""
     return pyvips.Image.tiffload_source(
-        source_of(source), page=page, subifd=subifd, access="sequential", fail_on="error"
+        source_of(source), page=page, subifd=subifd, access="sequential", fail_on="warning"
     )
 
 
@@ -90,7 +93,7 @@ def _by_tifffile(source: Path | bytes, index: int) -> Pixels:
         samples = frame.asarray()
         samples = np.moveaxis(samples, 0, -1) if frame.axes.startswith("S") else samples
         if frame.photometric == WHITE_IS_ZERO:
-            samples = 2**frame.bitspersample - 1 - samples
+            samples = (1 if samples.dtype.kind == "f" else 2**frame.bitspersample - 1) - samples
         if frame.photometric == PALETTE:
             samples = (frame.colormap.T[samples] >> 8).astype(np.uint8)
     if frame.photometric == LAB:
@@ -111,9 +114,10 @@ def open_tiff(source: Path | bytes, index: int) -> Master:
         levels, tags, bits = _levels(file, frame), frame.tags, _first(frame.bitspersample)
         stated = _first(tags.valueof("MaxSampleValue")) if bits > 8 and frame.photometric != WHITE_IS_ZERO else None
         is_odd = bits not in (1, 2, 4, 8, 16, 32, 64)
+        is_negative_float = frame.sampleformat == FLOAT and frame.photometric == WHITE_IS_ZERO  # libvips ignores it.
 
         def readings(shrink: float) -> Iterator[Pixels]:
-            if not is_odd:
+            if not (is_odd or is_negative_float):
                 _, page, subifd = min(level for level in levels if level[0] >= int(levels[0][0] / shrink))
                 with suppress(pyvips.Error):
                     yield _load(source, page, subifd)
@@ -127,6 +131,7 @@ def open_tiff(source: Path | bytes, index: int) -> Master:
             int(tags.valueof("Orientation", 1)),
             frame.iccprofile,
             stated if stated and stated > 255 else 2**bits - 1 if is_odd else None,
+            has_alpha=frame.extrasamples[:1] != (UNSPECIFIED,),
             is_ycbcr=frame.photometric == YCBCR and frame.compression not in JPEG_COMPRESSIONS,
             is_decoded_whole=is_odd or len(frame.dataoffsets) == 1,
         )

@@ -38,6 +38,8 @@ IN_COLOUR = {
     "BigTIFF in tiles": tiff(RGB, bigtiff=True, tile=(128, 128), compression="zlib"),
     "floats": tiff(RGB / np.float32(255), photometric="rgb"),
     "zstd": tiff(RGB, compression="zstd"),
+    "JPEG 2000 in tiles": tiff(RGB, compression="jpeg2000", tile=(256, 256)),
+    "infrared beside it": tiff(np.dstack([RGB, GREY // 2]), photometric="rgb", extrasamples=["unspecified"]),
     "Lab": in_lab,
     "a profile": wide_gamut,
     "JPEG 2000": lambda path: PAGE.save(path, "JPEG2000"),
@@ -46,6 +48,7 @@ IN_GREY = {
     "white is zero": tiff(255 - GREY, photometric="miniswhite"),
     "16 bits, white is zero": tiff((255 - DEEP) * 257, photometric="miniswhite"),
     "12 bits in 16": tiff(DEEP * 16, extratags=[(281, "H", 1, 4095, True)]),
+    "floats, white is zero": tiff(1 - GREY / np.float32(255), photometric="miniswhite"),
     "32 bits": tiff(DEEP.astype(np.uint32) * 257),
     "16-bit JPEG 2000": lambda path: Image.fromarray(DEEP * 257).save(path, "JPEG2000"),
 }
@@ -74,6 +77,17 @@ def test_a_part_is_cut_from_the_upright_page(tmp_path, orientation, stored):
 def test_oblong_pixels_are_made_square(tmp_path):
     PAGE.resize((600, 420)).save(tmp_path / "fax.tif", dpi=(200, 100))
     assert decode(tmp_path / "fax.tif", 1000).size == (600, 840)
+    PAGE.resize((600, 420)).save(path := tmp_path / "video.jpg")
+    unitless = path.read_bytes().replace(b"\0\0\1\0\1", b"\0\0\2\0\1", 1)
+    assert decode(unitless, 1000).size == (600, 840)
+
+
+@pytest.mark.parametrize("compression", [None, "zlib", "lzw", "jpeg"])
+@pytest.mark.parametrize("tile", [None, (128, 128)])
+def test_a_tiff_that_is_cut_short_is_not_filled_with_black(tmp_path, compression, tile):
+    tifffile.imwrite(path := tmp_path / "master.tif", RGB, compression=compression, tile=tile)
+    with pytest.raises(ReadError, match="damaged"):
+        decode(path.read_bytes()[: path.stat().st_size * 2 // 3], 400)
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,9 @@ def files_read(folder):
     return [path.relative_to(folder) for path in scans_of(folder, folders.entries(folder)).files]
 
 
-@pytest.mark.parametrize("names", [("master", "media", "thumbs"), ("TIFF", "JPEG", "thumbnails")])
+@pytest.mark.parametrize(
+    "names", [("master", "media", "thumbs"), ("TIFF", "JPEG", "thumbnails"), ("01_Archiv", "02_Nutzung", "thumbs")]
+)
 def test_a_tree_of_copies_is_one_book_from_the_best(cli, site, tmp_path, names):
     book = tmp_path / "scans/MS_0043"
     for name, suffix, scale in zip(names, (".tif", ".jpg", ".jpg"), (8, 5, 1), strict=True):
@@ -46,3 +48,25 @@ def test_volumes_whose_files_have_the_same_names_stay_apart(cli, tmp_path):
             leaf(first + number).save(folder / f"{number}.png")
     cli("ingest", tmp_path / "Works")
     assert [book["label"] for book in cli.books()] == ["vol 1", "vol 2"]
+
+
+@pytest.mark.parametrize("suffix", [".tif.jpg", "_thumb.jpg"])
+def test_a_copy_beside_its_master_is_no_page(tmp_path, suffix):
+    save(tmp_path, [1], ".tif")
+    save(tmp_path, [1], suffix, 1)
+    assert files_read(tmp_path) == [Path("1.tif")]
+
+
+def test_books_of_one_length_in_two_formats_are_no_copies(cli, tmp_path):
+    save(tmp_path / "scans/Hours", [1, 2], ".tif")
+    save(tmp_path / "scans/Herbal", [3, 4], ".jpg", 5)
+    cli("ingest", tmp_path / "scans")
+    assert [book["label"] for book in cli.books()] == ["Herbal", "Hours"]
+
+
+def test_a_tree_with_the_roles_above_the_books(cli, tmp_path):
+    for name, numbers in (("MS 1", [1, 2]), ("MS 2", [3])):
+        save(tmp_path / "scans/master" / name, numbers, ".tif")
+        save(tmp_path / "scans/thumbs" / name, numbers, ".jpg", 1)
+    cli("ingest", tmp_path / "scans")
+    assert [Path(book["source"]).parts[-2:] for book in cli.books()] == [("master", "MS 1"), ("master", "MS 2")]
