@@ -14,6 +14,7 @@ assert app.__file__.startswith(os.environ["PYTHONPATH"]) and manuscripts.__file_
 main(["ingest", "book"], standalone_mode=False)
 site = create_app(manuscripts.open_library("library")).test_client()
 assert "<h2" in site.get("/").text and site.get("/static/site.css").status_code == 200
+assert [site.get(path).status_code for path in ("/subjects", "/sitemap.xml")] == [200, 200]
 assert "add-account" in site.get("/staff/sign-in").text
 assert site.get("/static/vendor/openseadragon/LICENSE.txt").status_code == 200
 """

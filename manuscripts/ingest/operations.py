@@ -51,7 +51,7 @@ def _walk_every_source(recorder: Recorder, named_hosts: frozenset[str], wait: Ca
         elif reference.location not in recorder.discovery.references:
             recorder.discovery.visit(replace(reference, trusted=reference.trusted | named_hosts), top_level=True)
             wait()
-    recorder.read_again(every_book)
+    recorder.read_again(every_book, named_hosts)
     recorder.finish(wait)
 
 

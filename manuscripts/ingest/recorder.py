@@ -1,7 +1,7 @@
 """Storing what discovery finds."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -119,7 +119,7 @@ class Recorder:
                 failures.save_source_failure(connection, reference, error)
         self.take_failure(source, error, reference)
 
-    def read_again(self, book_ids: Iterable[str]) -> None:
+    def read_again(self, book_ids: Iterable[str], named_hosts: frozenset[str] = frozenset()) -> None:
         """Those that this walk has not met."""
         with self.catalogue.reading() as connection:
             unmet = sorted(set(book_ids) - set(self.book_ids.values()))
@@ -131,7 +131,7 @@ class Recorder:
                 if not location.is_file():
                     continue
                 self.saved_copies.add(location)
-            self.discovery.visit(reference)
+            self.discovery.visit(replace(reference, trusted=reference.trusted | named_hosts))
 
     def finish(self, wait: Callable[[], None]) -> None:
         """`wait` returns when all that has been asked for is read."""

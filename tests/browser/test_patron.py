@@ -122,7 +122,8 @@ def test_a_manifests_markup_is_shown_safely_with_its_credit(open_tab, server, cl
         expect(tab.locator("dd b")).to_have_text("Vellum")
         expect(tab.get_by_text("width < 20 cm")).to_be_visible()
         expect(tab.get_by_role("link", name="A library")).to_have_attribute("href", "https://example.org/")
-        assert tab.locator("script, dd img, u, .spy, a[href^=javascript]").count() == 0
+        assert tab.locator("script").evaluate("only => JSON.parse(only.text)['@type']") == "Book"
+        assert tab.locator("dd img, u, .spy, a[href^=javascript]").count() == 0
     assert len(server.requests) == asked
 
 

@@ -29,7 +29,7 @@ MENDED = {
     "Whistler's": {"rights": "http://creativecommons.org/licenses/by/4.0/"},
     "Rescanned": {"representative": [0], "awaiting_display_crop": [0], "certainty": None},
 }
-TASTE_SINCE = {"prefer": "", "avoid": "", "cover": "picture"}
+TASTE_SINCE = {"prefer": "", "avoid": "", "cover": "picture", "learned": None}
 
 
 def rows(path):
