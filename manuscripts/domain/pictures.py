@@ -12,8 +12,8 @@ from manuscripts.domain.provenance.rights import Terms
 from manuscripts.domain.text import page_name
 
 PICTURE, INITIAL = "picture", "initial"  # The first is for one whose type is not known; an initial has no scene.
-PHOTOGRAPH = "photograph"
-JUDGED_TYPES = "miniature", "print", "drawing", "map", "diagram", "heraldry", PHOTOGRAPH
+PRINT, PHOTOGRAPH = "print", "photograph"
+JUDGED_TYPES = "miniature", PRINT, "drawing", "map", "diagram", "heraldry", PHOTOGRAPH
 PICTURE_TYPES = PICTURE, *JUDGED_TYPES, INITIAL
 SLIVER = 0.2  # a short side over a long one
 ROTATIONS = (0, 90, 180, 270)

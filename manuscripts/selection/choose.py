@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from manuscripts.domain.analysis import JUNK, SHOWY, Analysis, Kind
-from manuscripts.domain.pictures import PHOTOGRAPH, PictureRecord, Relation
+from manuscripts.domain.pictures import PHOTOGRAPH, PRINT, PictureRecord, Relation
 from manuscripts.domain.selection import SelectionOptions
 from manuscripts.selection.likeness import book_scores, cosines, scale_of, vectors_of
 from manuscripts.selection.sketches import relation_of
@@ -78,7 +78,7 @@ def _varied(
         if place == len(chosen) - 1:
             merits = precedence + scores * (1 - options.variety * repetition)
             for row in np.argsort(-merits, kind="stable"):
-                if left[row] and not any(_repeats(pages[row], one, options) for one in chosen):
+                if left[row] and not any(_repeats(pages[row], one) for one in chosen):
                     chosen.append(pages[row])
                     break
                 left[row] = False
@@ -87,7 +87,7 @@ def _varied(
     return chosen
 
 
-def _repeats(page: Candidate, other: Candidate, options: SelectionOptions) -> bool:
+def _repeats(page: Candidate, other: Candidate) -> bool:
     """Another impression of a block adds nothing, even where no variety is asked for."""
     one, two = page.shown, other.shown
     if not (one and two and one.embedding and two.embedding):
@@ -96,7 +96,8 @@ def _repeats(page: Candidate, other: Candidate, options: SelectionOptions) -> bo
     if cosines(first, second) < scale_of(one.embedding).unrelated:
         return False
     relation = relation_of(one.sketch, two.sketch, one.type == PHOTOGRAPH)
-    return relation == Relation.IMPRESSION or bool(relation and options.variety)
+    # A worn impression agrees no better than a copy. Painted pictures of one design are still two pictures.
+    return relation == Relation.IMPRESSION or bool(relation and one.type == two.type == PRINT)
 
 
 def title_pages(pages: Sequence[Candidate]) -> list[Candidate]:
