@@ -12,6 +12,7 @@ Map = NDArray[np.float32]
 
 SMALLEST_AREA = 0.003
 MOST_REGIONS = 8
+GAZE_THRESHOLD = 0.12  # where Lu et al. cut a gaze map into salient and not
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,11 @@ def salient_regions(saliency: Map, threshold: float) -> list[SalientRegion]:
     masks = [labels == label for label in range(1, len(shares)) if shares[label] >= SMALLEST_AREA]
     regions = [SalientRegion(mask, bounding_box(mask), float(saliency[mask].mean())) for mask in masks]
     return sorted(regions, key=lambda region: -region.mass)[:MOST_REGIONS]
+
+
+def region_masks(regions: list[SalientRegion]) -> Map:
+    """Each region's mask, grown by a cell to take in its soft edge."""
+    return np.stack([ndimage.maximum_filter(region.mask, 3) for region in regions]).astype(np.float32)
 
 
 def contrast(saliency: Map, regions: list[SalientRegion]) -> float:

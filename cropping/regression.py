@@ -2,13 +2,11 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from cropping.anchor import anchor_boxes, decode_margins, soft_binarise
-from cropping.regions import SalientRegion
 
 
 @dataclass(frozen=True)
@@ -29,14 +27,8 @@ def pool_window(features: Tensor, windows: Tensor, cells: int) -> Tensor:
     """RoI pooling by bilinear sampling, so that gradients reach the window. Beyond the image lie zeros."""
     centres, sides = (windows[:, :2] + windows[:, 2:]) - 1, windows[:, 2:] - windows[:, :2]
     transform = torch.cat([torch.diag_embed(sides), centres[..., None]], dim=2)
-    grid = functional.affine_grid(transform, [len(windows), 1, cells, cells], align_corners=False)
+    grid = functional.affine_grid(transform, [windows.shape[0], 1, cells, cells], align_corners=False)
     return functional.grid_sample(features, grid, align_corners=False)
-
-
-def region_masks(regions: list[SalientRegion], like: Tensor) -> Tensor:
-    """Each region's mask, grown by a cell to take in its soft edge."""
-    masks = torch.from_numpy(np.stack([region.mask for region in regions])).to(like)
-    return functional.max_pool2d(masks, 3, stride=1, padding=1)
 
 
 class Cropper(nn.Module):

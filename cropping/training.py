@@ -11,8 +11,8 @@ from torch import Tensor
 
 from cropping.anchor import decode_margins
 from cropping.boxes import Box
-from cropping.regions import salient_regions
-from cropping.regression import Cropper, region_masks
+from cropping.regions import region_masks, salient_regions
+from cropping.regression import Cropper
 from saliency.training.checkpoints import Schedule, fit
 
 BATCH = 64
@@ -52,7 +52,7 @@ def pool_boxed_regions(cropper: Cropper, features: Tensor, saliency: Tensor, box
     ]
     if not matches:
         return None
-    masks = region_masks([region for region, _ in matches], saliency)
+    masks = torch.from_numpy(region_masks([region for region, _ in matches])).to(saliency)
     maps = saliency.expand_as(masks)
     anchors = cropper.anchors(maps, masks)
     pooled, outlines = cropper.pool(features.expand(len(masks), -1, -1, -1), maps, masks, anchors)

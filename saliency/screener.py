@@ -2,18 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import timm
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.fusion import fuse_conv_bn_eval
 
-from saliency.inputs import Scale
 from saliency.trunk_file import SCREENER_ENCODER
 
-SCREENER_SCALE = Scale(10)
 HEAD_WIDTH = 64
 
 
@@ -64,18 +60,9 @@ class Screener(nn.Module):
             nn.Linear(levels[-1], 512), nn.Hardswish(), nn.Linear(512, settings.embedding_width)
         )
 
-    def for_inference(self) -> Self:
-        """With layers folded into one where they can be, which saves a third of the time."""
-        for parent in list(self.modules()):
-            for (before, convolution), (after, norm) in pairwise(list(parent.named_children())):
-                if isinstance(convolution, nn.Conv2d) and isinstance(norm, nn.BatchNorm2d):
-                    setattr(parent, before, fuse_conv_bn_eval(convolution, norm))
-                    setattr(parent, after, getattr(norm, "act", nn.Identity()))  # timm's norms hold the activation
-        return self.to(memory_format=torch.channels_last)
-
     def forward(self, pixels: Tensor) -> Screening:
         image = pixels.float().contiguous(memory_format=torch.channels_last)
-        levels = list(self.encoder((image - 115).mul_(1 / 58)))
+        levels = list(self.encoder((image - 115) / 58))
         return Screening(
             self.skim_head(levels), self.title_head(levels)[:, 0], self.to_summary(levels[-1].mean((2, 3)))
         )

@@ -11,7 +11,6 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from saliency.errors import ModelError
-from saliency.quantisation import quantise
 from saliency.trunk_file import public_file
 
 PIXELS_PER_PATCH = 8
@@ -35,19 +34,15 @@ def load_trunk_weights(network: nn.Module, name: str, folder: Path | None) -> No
 
 class Trunk(nn.Module):
     def __init__(
-        self, name: str, taps: tuple[int, ...], folder: Path | None = None, numbers: torch.dtype = torch.float32
+        self, name: str, taps: tuple[int, ...], folder: Path | None = None, half_type: torch.dtype | None = None
     ) -> None:
         super().__init__()
         self.taps = list(taps)
-        self.half_type = numbers if numbers in (torch.float16, torch.bfloat16) else None
+        self.half_type = half_type
         with torch.device("meta"):  # Filling it with random weights first would take longer than loading it.
             self.transformer: Any = timm.create_model(name, num_classes=0, dynamic_img_size=True)
         load_trunk_weights(self.transformer, name, folder)
         self.requires_grad_(False).eval()
-        if numbers == torch.int8:
-            quantise(self.transformer.get_submodule("blocks"))
-            for parameter in self.parameters():  # The few that are left would keep the whole file in memory.
-                parameter.data = parameter.data.clone()
 
     def forward(self, pixels: Tensor) -> Encoding:
         config = self.transformer.pretrained_cfg

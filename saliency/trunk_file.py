@@ -1,10 +1,11 @@
 """Finding the public models' weights, on disk or at Hugging Face."""
 
 import hashlib
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
 
 from saliency.errors import ModelError
 
@@ -26,7 +27,7 @@ SHA256 = {
 def public_file(name: str, folder: Path | None = None, file_name: str = WEIGHTS) -> Path:
     """A file of the public model `name`: from `folder` if one is given, else downloaded once and cached."""
     path, wanted = _find(name, folder, file_name), SHA256.get((name, file_name))
-    if wanted and _sha256(path, path.stat().st_mtime_ns) != wanted:
+    if wanted and not _has_digest(path, wanted):
         raise ModelError(
             f"{path} is damaged, or does not hold the weights of {name}: its SHA-256 should be {wanted}. "
             "Delete it, and fetch it again."
@@ -34,8 +35,24 @@ def public_file(name: str, folder: Path | None = None, file_name: str = WEIGHTS)
     return path
 
 
+def _has_digest(path: Path, wanted: str) -> bool:
+    """Reading 1.5 GB takes seconds, so a file that has passed is noted, and is read again only once it changes."""
+    status = path.stat()
+    state = f"{wanted}-{status.st_ino}-{status.st_size}-{status.st_mtime_ns}-{status.st_ctime_ns}"
+    note = Path(constants.HF_ASSETS_CACHE, "frontispiece", state)
+    with suppress(OSError):
+        if note.exists():
+            return True
+    if _sha256(path, state) != wanted:
+        return False
+    with suppress(OSError):
+        note.parent.mkdir(parents=True, exist_ok=True)
+        note.touch()
+    return True
+
+
 @cache
-def _sha256(path: Path, changed_at: int) -> str:
+def _sha256(path: Path, state: str) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 

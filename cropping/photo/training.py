@@ -12,8 +12,9 @@ from torch.nn import functional
 
 from cropping.anchor import decode_margins, encode_margins
 from cropping.photo.network import PhotoNetwork, Pooled
+from cropping.regions import GAZE_THRESHOLD
 from cropping.training import crop_loss
-from saliency.gaze.sam import GAZE_THRESHOLD, Sam
+from saliency.gaze.sam import Sam
 from saliency.training.checkpoints import Schedule, fit
 from saliency.training.unet import same_shape_batches, stacked
 from saliency.trunk import Encoding

@@ -5,25 +5,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 
-import torch
 from PIL import Image
-from torch import Tensor
 
 from cropping.boxes import Box
 from manuscripts.analysis.appearance import leaf_box, vividness
 from manuscripts.analysis.interface import JudgedPage
-from manuscripts.analysis.judge_head import VERDICTS, JudgeHead, JudgeSettings
-from manuscripts.analysis.model_files import ModelChoice
-from manuscripts.analysis.postprocessing import MAY_BE_A_TITLE, packed
+from manuscripts.analysis.judge_head import VERDICTS, JudgeHead
+from manuscripts.analysis.networks.loading import Networks
+from manuscripts.analysis.postprocessing import MAY_BE_A_TITLE
 from manuscripts.analysis.views import leaf_of, view_of
 from manuscripts.domain.analysis import PICTURE_EMBEDDER, Analysis, Embedding, Kind, Region
 from manuscripts.domain.pictures import INITIAL, JUDGED_TYPES, SLIVER, Finding
 from manuscripts.imaging.cutting import cut
 from manuscripts.imaging.scan_signatures import sketch_of
-from saliency.devices import CPU_BATCH, number_type, run_on
-from saliency.siglip import ImageTower, squashed
-from saliency.trunk_file import SIGLIP
-from saliency.weights_file import load_network
+from saliency.inputs import squashed
+from saliency.runtimes.interface import Array
+from saliency.siglip_weights import SIDE
 
 JUNK_VERDICTS = {"binding": Kind.BINDING, "bookplate": Kind.APPARATUS}
 
@@ -31,7 +28,7 @@ JUNK_VERDICTS = {"binding": Kind.BINDING, "bookplate": Kind.APPARATUS}
 @dataclass(frozen=True)
 class Judged:
     box: Box
-    embedding: Tensor
+    embedding: Array
     verdicts: dict[str, float]
     evidence: list[float]
     looks: list[float]
@@ -48,21 +45,17 @@ def looks_of(image: Image.Image, box: Box) -> list[float]:
 
 
 class Judge:
-    def __init__(self, model: ModelChoice, device: torch.device, head: JudgeHead | None = None) -> None:
-        self.device, self.head = device, head or load_network(model.judge, JudgeHead, JudgeSettings)
-        numbers = number_type(device, model.precision)
-        self.tower = run_on(device, lambda: ImageTower(model.folder_of(SIGLIP), numbers).to(device))
+    def __init__(self, networks: Networks, head: JudgeHead) -> None:
+        self.networks, self.head = networks, head
 
-    @torch.inference_mode()
-    def embed(self, views: Sequence[Image.Image]) -> Tensor:
-        batches = squashed(views).split(CPU_BATCH)
-        return run_on(self.device, lambda: torch.cat([self.tower(batch.to(self.device)).cpu() for batch in batches]))
+    def embed(self, views: Sequence[Image.Image]) -> Array:
+        return self.networks.embed(squashed(views, SIDE))[0]
 
     def _weigh(self, image: Image.Image, analysis: Analysis, regions: Sequence[Region]) -> list[Judged]:
         embeddings, parts = self.embed([view_of(image, region.box) for region in regions]), analysis.parts
         salient, weighed = sum(one.box.area * one.score for one in analysis.regions) + 1e-6, []
         for region, embedding in zip(regions, embeddings, strict=True):
-            verdicts = dict(zip(VERDICTS, self.head.to_verdict(embedding).softmax(0).tolist(), strict=True))
+            verdicts = dict(zip(VERDICTS, self.head.to_verdict.chances(embedding).tolist(), strict=True))
             inside = sum(one.box.intersection(region.box).area * one.score for one in analysis.regions)
             looks = looks_of(image, region.box)
             chances = [verdicts["picture"] + doubt for doubt in (0, verdicts["fragment"], verdicts[INITIAL])]
@@ -72,7 +65,6 @@ class Judge:
             weighed.append(Judged(region.box, embedding, verdicts, evidence, looks))
         return weighed
 
-    @torch.inference_mode()
     def candidates(self, image: Image.Image, analysis: Analysis) -> list[Judged]:
         """The page's regions and initials, and wider boxes if the main region is badly framed."""
         regions = analysis.regions
@@ -95,27 +87,25 @@ class Judge:
             weighed += [replace(one, is_wider=True) for one in fallbacks]
         return weighed
 
-    @torch.inference_mode()
     def judge(self, image: Image.Image, analysis: Analysis) -> JudgedPage:
         if analysis.parts.title_page >= MAY_BE_A_TITLE:
-            chance = round(float(self.head.to_title(self.embed([leaf_of(image)])).sigmoid()), 4)
+            chance = round(float(self.head.to_title.chances(self.embed([leaf_of(image)])[0])), 4)
             analysis = replace(analysis, parts=replace(analysis.parts, title=chance, title_page=chance))
         return concluded(self.head, image, analysis, self.candidates(image, analysis))
 
 
-@torch.inference_mode()
 def concluded(head: JudgeHead, image: Image.Image, analysis: Analysis, candidates: Sequence[Judged]) -> JudgedPage:
     """Of candidates that overlap, the most certain stays; but a wider box, only if it holds no other picture."""
     if not candidates:
         return JudgedPage(replace(analysis, judged=True), [])
-    certainties = head.to_certainty(torch.tensor([one.evidence for one in candidates])).sigmoid()[:, 0]
-    appeals = head.to_appeal(torch.tensor([one.looks for one in candidates])).sigmoid()[:, 0]
+    certainties = head.to_certainty.chances([one.evidence for one in candidates])
+    appeals = head.to_appeal.chances([one.looks for one in candidates])
     certainty, merit = certainties.tolist(), (certainties * appeals**head.settings.appeal_power).tolist()
     kept: list[int] = []
     initials: list[Finding] = []
 
     def finding(number: int, score: float, kind: str) -> Finding:
-        embedding = Embedding(PICTURE_EMBEDDER, packed(candidates[number].embedding))
+        embedding = Embedding.of(PICTURE_EMBEDDER, candidates[number].embedding)
         box = candidates[number].box
         return Finding(box, round(score, 4), kind, embedding, sketch_of(cut(image, box)))
 
@@ -133,7 +123,7 @@ def concluded(head: JudgeHead, image: Image.Image, analysis: Analysis, candidate
     kept.sort(key=lambda number: -merit[number])
     best = kept[0] if kept else merit.index(max(merit))
     pictures = [
-        finding(one, certainty[one], JUDGED_TYPES[int(head.to_type(candidates[one].embedding).argmax())])
+        finding(one, certainty[one], JUDGED_TYPES[int(head.to_type.chances(candidates[one].embedding).argmax())])
         for one in kept
     ]
 

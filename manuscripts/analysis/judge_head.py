@@ -1,11 +1,15 @@
 """The judge's own weights: five linear layers, on a SigLIP 2 embedding and on a few measurements."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import NamedTuple
 
-from torch import nn
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import expit, softmax
 
-from manuscripts.domain.pictures import JUDGED_TYPES
-from saliency.siglip import WIDTH
+from saliency.runtimes.interface import Array
+from saliency.weights_file import checking, load_settings, load_weights, save_weights
 
 VERDICTS = "picture", "fragment", "initial", "ornament", "border", "stamp", "text", "binding", "bookplate"
 EVIDENCE = (
@@ -27,10 +31,36 @@ class JudgeSettings:
     appeal_power: float = 0.5  # how much appeal counts beside certainty
 
 
-class JudgeHead(nn.Module):
-    def __init__(self, settings: JudgeSettings) -> None:
-        super().__init__()
-        self.settings = settings
-        self.to_verdict, self.to_type = nn.Linear(WIDTH, len(VERDICTS)), nn.Linear(WIDTH, len(JUDGED_TYPES))
-        self.to_certainty, self.to_appeal = nn.Linear(len(EVIDENCE), 1), nn.Linear(len(LOOKS), 1)
-        self.to_title = nn.Linear(WIDTH, 1)
+class Linear(NamedTuple):
+    weight: Array  # outputs x inputs
+    bias: Array
+
+    def chances(self, inputs: ArrayLike) -> Array:
+        """Of each class; or, from a single output, of "yes"."""
+        logits = np.asarray(inputs, np.float32) @ self.weight.T + self.bias
+        return np.asarray(expit(logits[..., 0]) if len(self.bias) == 1 else softmax(logits, axis=-1))
+
+
+@dataclass
+class JudgeHead:
+    settings: JudgeSettings
+    to_verdict: Linear
+    to_type: Linear
+    to_certainty: Linear  # from EVIDENCE
+    to_appeal: Linear  # from LOOKS
+    to_title: Linear
+
+
+LAYERS = [field.name for field in fields(JudgeHead)[1:]]
+
+
+def load_head(path: Path) -> JudgeHead:
+    weights = load_weights(path)
+    with checking(path):
+        layers = (Linear(weights[f"{layer}.weight"], weights[f"{layer}.bias"]) for layer in LAYERS)
+        return JudgeHead(JudgeSettings(**load_settings(path)), *layers)
+
+
+def save_head(head: JudgeHead, path: Path) -> None:
+    weights = {f"{layer}.{part}": array for layer in LAYERS for part, array in getattr(head, layer)._asdict().items()}
+    save_weights(weights, head.settings, path)

@@ -1,18 +1,16 @@
 """Where the models lie, and which version they are. Nothing here imports torch."""
 
 import hashlib
-import json
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
-
-from safetensors import SafetensorError, safe_open
 
 import cropping
 import saliency
 from manuscripts import analysis
 from saliency.errors import ModelError
 from saliency.trunk_file import SIGLIP, public_file
+from saliency.weights_file import checking, load_settings
 
 # Raise this when a change to the code alters what an analysis holds, so that stored ones count as stale.
 ANALYSIS_REVISION = 4
@@ -73,12 +71,8 @@ class ModelChoice:
     def fetch_trunk(self) -> Path:
         """Make sure that every weight for pages is on disk, so that a long job does not fail late."""
         self.version()
-        try:
-            with safe_open(self.unet, "numpy") as file:
-                name = json.loads(file.metadata()["settings"])["trunk"]
-        except (SafetensorError, KeyError, TypeError, ValueError) as error:
-            raise ModelError(f"{self.unet} is damaged, or holds the weights of another model.") from error
-        trunk = public_file(name, self.trunk_folder)
+        with checking(self.unet):
+            trunk = public_file(load_settings(self.unet)["trunk"], self.trunk_folder)
         public_file(SIGLIP, self.folder_of(SIGLIP))
         return trunk
 

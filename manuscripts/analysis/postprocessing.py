@@ -5,17 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
-from torch import Tensor
 
 from cropping.boxes import Box
-from cropping.regions import Map, SalientRegion, contrast, salient_regions
-from cropping.regression import Cropper, region_masks
+from cropping.regions import Map, SalientRegion, contrast, region_masks, salient_regions
 from cropping.simple_crops import threshold_crop
 from manuscripts.analysis.appearance import ink, leaf_box, vividness
 from manuscripts.analysis.interface import AnalysedPage
 from manuscripts.domain.analysis import JUNK, SHOWY, Analysis, Embedding, Kind, Parts, Region
 from manuscripts.imaging.cutting import cut
-from saliency.gaze.sam import GAZE_THRESHOLD
+from saliency.runtimes.interface import Array, Network
 
 JUNK_CHANCE = 0.35  # under a half: a binding on the shelf is worse than a doubtful page passed over
 MARGIN = 0.006  # of the page, on every side: a frame's outer line belongs to its picture
@@ -27,13 +25,13 @@ MAY_BE_A_TITLE = 0.01  # In held-out training books, 6% of the pages pass this, 
 class Screened(NamedTuple):
     chances: dict[Kind, float]
     title_page: float
-    embedding: Tensor
+    embedding: Array
 
 
 class Reading(NamedTuple):
-    maps: Tensor  # of pictures, and of initials
+    maps: Array  # of pictures, and of initials
     chances: dict[Kind, float]
-    features: Tensor
+    features: Array
 
 
 def kind_of(chances: dict[Kind, float], has_region: bool) -> Kind:
@@ -43,27 +41,22 @@ def kind_of(chances: dict[Kind, float], has_region: bool) -> Kind:
     return max(possible, key=chances.__getitem__)
 
 
-def packed(vector: Tensor) -> bytes:
-    return bytes(vector.numpy().astype("<f2").tobytes())
-
-
 def _initials(marks: Map) -> tuple[Region, ...]:
     found = [region for region in salient_regions(marks, 0.5) if region.box.area >= SMALLEST_INITIAL]
     return tuple(Region(one.box.grown(MARGIN).rounded(), round(one.strength, 4)) for one in found[:MOST_INITIALS])
 
 
 class Postprocessor:
-    def __init__(self, version: str, cropper: Cropper | None) -> None:
+    def __init__(self, version: str, threshold: float, cropper: Network | None) -> None:
         """Without a cropper, the map is SAM's."""
-        self.version, self.cropper = version, cropper
-        self.threshold = cropper.settings.threshold if cropper else GAZE_THRESHOLD
+        self.version, self.threshold, self.cropper = version, threshold, cropper
 
     def _crop_regions(self, salient: list[SalientRegion], reading: Reading) -> tuple[Region, ...]:
         saliency = reading.maps[0]
         if self.cropper is None:  # Cornia et al.'s crop: the regression has only ever seen the U-Net's maps.
-            return (Region(threshold_crop(saliency.numpy(), self.threshold).rounded(), round(salient[0].strength, 4)),)
-        masks = region_masks(salient, saliency)
-        crops = self.cropper(reading.features.expand(len(masks), -1, -1, -1), saliency.expand_as(masks), masks)
+            return (Region(threshold_crop(saliency, self.threshold).rounded(), round(salient[0].strength, 4)),)
+        for_each = (np.repeat(array[None], len(salient), axis=0) for array in (reading.features, saliency))
+        [crops] = self.cropper(*for_each, region_masks(salient))
         boxes = (Box(*crop).grown(MARGIN).rounded() for crop in crops.tolist())
         regions = (Region(box, round(region.strength, 4)) for box, region in zip(boxes, salient, strict=True))
         return tuple(region for region in regions if region.box.area >= SMALLEST_PICTURE)
@@ -71,7 +64,7 @@ class Postprocessor:
     def analysis_of(self, image: Image.Image, screened: Screened, reading: Reading | None) -> AnalysedPage:
         """Without a `reading`, the screener has settled the page."""
         chances = (reading or screened).chances
-        saliency, marks = reading.maps.numpy() if reading else np.zeros((2, 1, 1), np.float32)
+        saliency, marks = reading.maps if reading else np.zeros((2, 1, 1), np.float32)
         salient = salient_regions(saliency, self.threshold) if reading else []
         regions = self._crop_regions(salient, reading) if reading and salient else ()
         kind = kind_of(chances, bool(regions))
@@ -90,7 +83,7 @@ class Postprocessor:
         )
         parts = replace(Parts(*(round(value, 4) for value in measured)), title_page=round(title_page, 4))
         embedding, judged = (
-            Embedding(self.version, packed(screened.embedding)),
+            Embedding.of(self.version, screened.embedding),
             kind in JUNK or not (regions or initials or parts.title_page >= MAY_BE_A_TITLE),
         )
         analysis = Analysis(self.version, kind, crop, regions, parts, embedding, initials, judged)

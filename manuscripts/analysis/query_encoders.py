@@ -2,36 +2,29 @@
 
 from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
 
-import torch
 from PIL import Image
 
 from manuscripts.analysis.model_files import ModelChoice
-from manuscripts.analysis.postprocessing import packed
+from manuscripts.analysis.networks.loading import Networks
 from manuscripts.domain.analysis import PICTURE_EMBEDDER, Embedding
-from saliency.devices import number_type
-from saliency.siglip import ImageTower, TextTower, squashed
+from saliency.inputs import squashed
+from saliency.runtimes.interface import CORES
+from saliency.siglip_weights import SIDE, Vocabulary
 from saliency.trunk_file import SIGLIP
 
-TEXTS_AT_ONCE = 8
-
-_text_tower = cache(TextTower)
+_vocabulary = cache(Vocabulary)
 
 
 @cache
-def _image_tower(folder: Path | None, precision: str) -> ImageTower:
-    return ImageTower(folder, number_type(torch.device("cpu"), precision))
+def _networks(model: ModelChoice) -> Networks:
+    return Networks(ModelChoice(trunk_folder=model.trunk_folder, device="cpu", precision=model.precision), CORES)
 
 
-@torch.inference_mode()
 def encode_words(model: ModelChoice, texts: Sequence[str]) -> list[Embedding]:
-    tower, starts = _text_tower(model.folder_of(SIGLIP)), range(0, len(texts), TEXTS_AT_ONCE)
-    vectors = (vector for start in starts for vector in tower(texts[start : start + TEXTS_AT_ONCE]))
-    return [Embedding(PICTURE_EMBEDDER, packed(vector)) for vector in vectors]
+    vocabulary, tower = _vocabulary(model.folder_of(SIGLIP)), _networks(model).embed_text
+    return [Embedding.of(PICTURE_EMBEDDER, tower(vocabulary.vectors_of([text]))[0][0]) for text in texts]
 
 
-@torch.inference_mode()
 def encode_view(model: ModelChoice, view: Image.Image) -> Embedding:
-    tower = _image_tower(model.folder_of(SIGLIP), model.precision)
-    return Embedding(PICTURE_EMBEDDER, packed(tower(squashed([view]))[0]))
+    return Embedding.of(PICTURE_EMBEDDER, _networks(model).embed(squashed([view], SIDE))[0][0])

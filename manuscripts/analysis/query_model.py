@@ -9,9 +9,9 @@ import time
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import suppress
-from functools import lru_cache
 from typing import Any
 
+from cachetools import LRUCache, cached
 from PIL import Image
 
 from manuscripts.analysis.model_files import ModelChoice
@@ -21,6 +21,7 @@ from saliency.errors import ModelError
 
 QUERIES_AT_ONCE = 4
 PATIENCE_SECONDS = 100  # enough for the model to load
+HURRY_SECONDS = 0.4  # for a page that can do without pictures
 RETRY_SECONDS = 30
 BUSY = "The picture search is busy. Please try again in a moment."
 STARTING = "The picture search is starting, which takes a few seconds."
@@ -57,13 +58,15 @@ class QueryModel:
     encode: Callable[..., Embedding] = staticmethod(_encode)
 
     def __init__(self, choice: ModelChoice, own_process: bool = False) -> None:
-        """A site wants `own_process`: in a thread, importing torch would hold up every page."""
+        """A site wants `own_process`: in a thread, loading would hold up every page."""
         self.choice, self.own_process, self.is_loaded = choice, own_process, False
         self._executor: Executor | None = None
-        self._places, self._lock = threading.Semaphore(QUERIES_AT_ONCE), threading.Lock()
+        self._lock = threading.Lock()
         self._failure: tuple[float, str] = (0, "")
         self._loading: Future[Embedding] | None = None
-        self._words = lru_cache(1000)(self._ask)  # Each page of results asks again.
+        # Each page of results asks again.
+        self._words = cached(LRUCache(1000), lambda text, hurried: text, threading.Lock())(self._ask)
+        self._asked: set[Future[Embedding]] = set()
 
     def load(self) -> None:
         """In the background."""
@@ -76,7 +79,7 @@ class QueryModel:
             self._check()
             self.load()
             raise Busy(STARTING)
-        return self._words(text)
+        return self._words(text, if_ready)
 
     def image(self, view: Image.Image) -> Embedding:
         return self._ask(view)
@@ -85,17 +88,19 @@ class QueryModel:
         if time.monotonic() < self._failure[0]:
             raise ModelMissing(MISSING, self._failure[1])
 
-    def _submit(self, query: str | Image.Image) -> Future[Embedding]:
+    def _submit(self, query: str | Image.Image, hurried: bool = False) -> Future[Embedding]:
         self._check()
-        if not self._places.acquire(blocking=False):
-            raise Busy(BUSY)
         with self._lock:
+            self._asked = {one for one in self._asked if not one.done()}
+            if len(self._asked) >= (QUERIES_AT_ONCE // 2 if hurried else QUERIES_AT_ONCE):
+                raise Busy(BUSY)
             try:
                 self._executor = self._executor or self._new_executor()
                 future = self._executor.submit(self.encode, self.choice, query)
             except BrokenExecutor:  # Its process was killed.
                 self._executor, self.is_loaded = self._new_executor(), False
                 future = self._executor.submit(self.encode, self.choice, query)
+            self._asked.add(future)
         future.add_done_callback(lambda done: self._finished(done, isinstance(query, str)))
         return future
 
@@ -105,7 +110,6 @@ class QueryModel:
         return ThreadPoolExecutor(1, "query model")
 
     def _finished(self, future: Future[Any], was_words: bool) -> None:
-        self._places.release()
         error = None if future.cancelled() else future.exception()
         self.is_loaded |= was_words and not error
         if isinstance(error, ModelError):
@@ -113,9 +117,9 @@ class QueryModel:
             if self.own_process:
                 logging.getLogger(__name__).warning("Pictures cannot be searched by what they show. %s", error)
 
-    def _ask(self, query: str | Image.Image) -> Embedding:
+    def _ask(self, query: str | Image.Image, hurried: bool = False) -> Embedding:
         try:
-            return self._submit(query).result(PATIENCE_SECONDS)
+            return self._submit(query, hurried).result(HURRY_SECONDS if hurried else PATIENCE_SECONDS)
         except ModelError as error:
             raise ModelMissing(MISSING, str(error)) from error
         except (TimeoutError, BrokenExecutor) as error:

@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cropping.boxes import Box
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 
 class Kind(StrEnum):
@@ -31,6 +34,10 @@ class Embedding(NamedTuple):
 
     model: str
     vector: bytes  # little-endian 16-bit floats
+
+    @staticmethod
+    def of(model: str, numbers: "NDArray[Any]") -> "Embedding":
+        return Embedding(model, numbers.astype("<f2").tobytes())
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,6 @@ from typing import TypeVar
 from PIL import ImageOps
 
 from cropping.boxes import WHOLE, Box
-from manuscripts.analysis.shared_model import CORES
 from manuscripts.domain.errors import Cause, ReadError
 from manuscripts.domain.limits import DISPLAY_SIDE
 from manuscripts.domain.provenance.descriptions import PageImage, Size, SizeLimits
@@ -22,11 +21,12 @@ from manuscripts.network.circuit_breaker import CircuitBreaker
 from manuscripts.network.client import Client, HostStopped
 from manuscripts.network.image_service import Fetched, ImageServices
 from manuscripts.sources.folders import read_scan
+from saliency.runtimes.interface import CORES
 
 Result = TypeVar("Result")
 
 LOCAL = "local files"
-LOCAL_THREADS = min(max(2, CORES // 2), 4)
+LOCAL_THREADS = max(2, CORES)
 LONGEST_SHARED = 3000  # pixels: past this, a request for each picture is the lesser burden
 SERVICE_FAULTS = {Cause.NOT_FOUND, Cause.REJECTED, Cause.NOT_IIIF}
 

@@ -37,7 +37,7 @@ def by_words(
     described = [row for row in _described(index, words) if allowed[row]]
     scores = np.zeros(len(allowed), np.float32)
     if meaning:
-        scores = index.cosines(meaning._replace(vector=distinctive(vectors_of([meaning])).astype("<f2").tobytes()))
+        scores = index.cosines(Embedding.of(meaning.model, distinctive(vectors_of([meaning]))))
     least = least_match(float(scores.max(initial=0, where=allowed)), index.pictures)
     scores[described] += 1
     found = allowed & (scores >= least)

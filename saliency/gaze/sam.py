@@ -11,8 +11,6 @@ from torch.nn import functional
 from saliency.trunk import Encoding
 from saliency.trunk_file import DEFAULT_TRUNK
 
-GAZE_THRESHOLD = 0.12  # where Lu et al. cut a gaze map into salient and not
-
 
 @dataclass(frozen=True)
 class SamSettings:

@@ -20,7 +20,9 @@ Labels = dict[str, Any]  # plain data only
 def _write_shard(path: Path, samples: list[tuple[Image.Image, Labels]], trunk: Trunk) -> None:
     device, rows = next(trunk.parameters()).device, {}
     for positions, pixels in batches_by_shape([image for image, _ in samples], 8):
-        for position, patches, summary, small in zip(positions, *trunk(pixels.to(device)), strict=True):
+        for position, patches, summary, small in zip(
+            positions, *trunk(torch.from_numpy(pixels).to(device)), strict=True
+        ):
             encoding = [patches.half().cpu(), summary.half().cpu(), small.cpu().clone()]
             rows[position] = samples[position][1] | {"encoding": encoding}
     save_whole([rows[position] for position in sorted(rows)], path)

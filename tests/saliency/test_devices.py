@@ -1,67 +1,55 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 import torch
-from PIL import Image
 
-from saliency.devices import Batches
 from saliency.errors import ModelError
-from saliency.inputs import Scale, to_pixels
-from saliency.screener import SCREENER_SCALE, Screener, ScreenerSettings
+from saliency.runtimes.devices import OnDevice
 from saliency.trunk_file import DEFAULT_TRUNK, public_file
-from tests.support.pages import drawn
 
-IMAGES = [Image.new("RGB", (30, 20) if shade % 3 else (20, 30), (shade, 0, 0)) for shade in range(11)]
+ROWS = np.arange(75)
 
 
-def network_with_room_for(most, failures):
-    def network(pixels):
-        if len(pixels) > most:
-            failures.append(len(pixels))
+class Cramped(torch.nn.Module):
+    def __init__(self, room):
+        super().__init__()
+        self.room, self.failures, self.threads = room, [], set()
+
+    def forward(self, rows):
+        self.threads.add((threading.get_ident(), torch.is_inference_mode_enabled()))
+        if len(rows) > self.room:
+            self.failures.append(len(rows))
             raise torch.OutOfMemoryError("CUDA out of memory")
-        return pixels[:, 0, 0, 0].tolist()
-
-    return network
+        return torch.zeros(len(rows)) if rows.is_meta else rows
 
 
 def test_batches_halve_until_they_fit_and_stay_that_small():
-    batches, failures = Batches(torch.device("cpu")), []
+    network = OnDevice(module := Cramped(1), torch.device("cpu"))
+    network.size = 4
     for _ in range(2):
-        assert batches.run(IMAGES, Scale(1), network_with_room_for(1, failures)) == list(range(11))
-    assert failures == [4, 2]
+        assert network(ROWS)[0].tolist() == ROWS.tolist()
+    assert module.failures == [4, 2]
 
 
 def test_no_room_for_one_page_is_a_clear_error():
     with pytest.raises(ModelError, match="--device cpu"):
-        Batches(torch.device("cpu")).run(IMAGES, Scale(1), network_with_room_for(0, []))
-
-
-@torch.no_grad()
-def test_folding_the_screeners_layers_changes_no_result():
-    torch.manual_seed(0)
-    network = Screener(ScreenerSettings())
-    pixels = torch.stack([to_pixels(drawn(name).image, SCREENER_SCALE) for name in ("text", "miniature")])
-    network(pixels)  # while training, so that the norms have statistics to fold
-    before = network.eval()(pixels)
-    torch.testing.assert_close(network.for_inference()(pixels), before, atol=1e-3, rtol=1e-3)
-    assert not any(isinstance(module, torch.nn.BatchNorm2d) for module in network.modules())
+        OnDevice(Cramped(0), torch.device("cpu"))(ROWS)
 
 
 def test_one_thread_does_all_the_work_on_an_accelerator():
-    batches = Batches(torch.device("meta"))
-
-    def network(pixels):
-        return [(threading.get_ident(), torch.is_inference_mode_enabled())] * len(pixels)
-
+    network = OnDevice(module := Cramped(100), torch.device("meta"))
     with ThreadPoolExecutor(6) as callers:
-        results = callers.map(torch.inference_mode()(lambda _: batches.run(IMAGES, Scale(1), network)), range(24))
-        [(_, inferring)] = {result for some in results for result in some}
+        assert {len(found) for [found] in callers.map(network, [ROWS] * 24)} == {len(ROWS)}
+    [(_, inferring)] = module.threads
     assert inferring
 
 
-def test_a_trunk_that_is_not_the_expected_file_is_refused(tmp_path):
+def test_a_trunk_that_is_not_the_expected_file_is_refused_even_if_it_passed_before(tmp_path):
     weights = bytearray(public_file(DEFAULT_TRUNK).read_bytes())
+    (tmp_path / "model.safetensors").write_bytes(weights)
+    assert public_file(DEFAULT_TRUNK, tmp_path).parent == tmp_path
     weights[-1] ^= 1
     (tmp_path / "model.safetensors").write_bytes(weights)
     with pytest.raises(ModelError, match="SHA-256"):

@@ -47,7 +47,7 @@ def verdicts_on(models: Models, entries: list[Entry], crop_methods: Sequence[str
         # As ingest sees it: by way of the stored working image.
         study = Study(models, decode(to_jpeg(decode(entry.path, WORKING_SIDE), WORKING_QUALITY), WORKING_SIDE))
         images.append(study.image)
-        gaze.append(models.gaze_analyser.decode(study.image, study.encoding).analysis)
+        gaze.append(models.gaze_analyser.analyse([study.image])[0].analysis)
         colours.append(vividness(study.image)[0])
         for method in crop_methods:
             crops[method].append(study.crop("page", method) if entry.pictures else WHOLE)

@@ -21,7 +21,7 @@ from manuscripts.lab.training.features import EncodedPage, encode_pages
 from manuscripts.lab.training.plan import Plan
 from manuscripts.lab.training.screening import composed_lessons, real_lessons, set_threshold, starting_screener
 from manuscripts.lab.training.targets import example_of
-from saliency.devices import choose_device, number_type
+from saliency.runtimes.devices import choose_device, half_type
 from saliency.training.screener import train_screener
 from saliency.training.unet import same_shape_batches, stacked, train_unet
 from saliency.trunk import Trunk
@@ -71,8 +71,8 @@ class PageTraining:
 
     def encoded(self, count: int) -> list[EncodedPage]:
         settings = load_network(self.start.unet, UNet, UNetSettings).settings if self.plan.fine_tune else UNetSettings()
-        numbers = number_type(self.device, self.start.precision)  # as it will run
-        trunk = Trunk(settings.trunk, settings.taps, self.start.trunk_folder, numbers).to(self.device)
+        half = half_type(self.device, self.start.precision)
+        trunk = Trunk(settings.trunk, settings.taps, self.start.trunk_folder, half).to(self.device)
         return encode_pages(self.page, count, trunk, self.work / "features", self.report)
 
     def train_finder(self) -> None:

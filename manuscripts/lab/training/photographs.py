@@ -15,9 +15,9 @@ from manuscripts.analysis.model_files import ModelChoice
 from manuscripts.imaging.cutting import cut
 from manuscripts.lab.training.photo_sets import Photo
 from manuscripts.lab.training.plan import Plan
-from saliency.devices import choose_device
 from saliency.gaze.sam import Sam, SamSettings
 from saliency.gaze.training import train_sam
+from saliency.runtimes.devices import choose_device
 from saliency.training.feature_cache import Labels, cached_encodings
 from saliency.trunk import Trunk
 from saliency.unet import UNet, UNetSettings

@@ -16,9 +16,9 @@ from manuscripts.lab.training.corpus import Entry, LabelledPage
 from manuscripts.lab.training.features import EncodedPage
 from manuscripts.lab.training.labels import labelled_image
 from manuscripts.lab.training.model_labels import is_title_page
-from saliency.devices import Batches
-from saliency.inputs import to_pixels
-from saliency.screener import SCREENER_SCALE, Screener, ScreenerSettings
+from saliency.inputs import SCREENER_PATCH, outputs_for, to_pixels
+from saliency.runtimes.devices import OnDevice
+from saliency.screener import Screener, ScreenerSettings
 from saliency.training.screener import Lesson
 from saliency.trunk_file import public_file
 from saliency.weights_file import load_network
@@ -42,7 +42,9 @@ def starting_screener(start: ModelChoice, fine_tune: bool) -> Screener:
 
 
 def _lesson(page: LabelledPage, is_title: bool | None, summary: torch.Tensor | None = None) -> Lesson:
-    return Lesson(to_pixels(page.image, SCREENER_SCALE), list(Kind).index(page.kind), is_title, summary)
+    return Lesson(
+        torch.from_numpy(to_pixels(page.image, SCREENER_PATCH)), list(Kind).index(page.kind), is_title, summary
+    )
 
 
 def composed_lessons(
@@ -81,11 +83,8 @@ def set_threshold(screener: Screener, unseen: Sequence[Entry], report: Callable[
     if len(images) < FEWEST_TO_SET_IT:
         return
     plain = [list(Kind).index(kind) for kind in PLAIN]
-    chances = Batches(next(screener.parameters()).device).run(
-        images, SCREENER_SCALE, lambda pixels: screener(pixels).class_logits.softmax(1)[:, plain].amax(1).tolist()
-    )
-    threshold = max(
-        0.5, round(float(torch.tensor(chances).quantile(PICTURES_TO_PASS, interpolation="higher")) + 1e-3, 3)
-    )
+    found = outputs_for(images, SCREENER_PATCH, OnDevice(screener, next(screener.parameters()).device))
+    chances = torch.stack([torch.from_numpy(outputs[0]) for outputs in found]).softmax(1)[:, plain].amax(1)
+    threshold = max(0.5, round(float(chances.quantile(PICTURES_TO_PASS, interpolation="higher")) + 1e-3, 3))
     screener.settings = replace(screener.settings, threshold=threshold)
     report(f"The screener's threshold is {threshold}, from {len(images)} picture pages.")

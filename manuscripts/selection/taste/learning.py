@@ -97,4 +97,4 @@ def learn(lessons: Sequence[Lesson]) -> tuple[Embedding, int]:
         weights = _fitted([lesson for number, lesson in enumerate(lessons) if number % FOLDS != fold])
         for lesson in lessons[fold::FOLDS]:
             agreed += lesson.agrees_with(int(_logits(lesson.features, lesson.default_scores, weights).argmax()))
-    return Embedding(PICTURE_EMBEDDER, _fitted(lessons).astype("<f2").tobytes()), agreed
+    return Embedding.of(PICTURE_EMBEDDER, _fitted(lessons)), agreed

@@ -11,7 +11,6 @@ from manuscripts.analysis.analyser import Analyser
 from manuscripts.analysis.appearance import leaf_box
 from manuscripts.analysis.model_files import ModelChoice
 from manuscripts.domain.analysis import JUNK
-from saliency.devices import number_type
 from saliency.trunk_file import SIGLIP, public_file
 from tests.support.cli import chosen_labels
 from tests.support.pages import drawn, write_book
@@ -96,8 +95,6 @@ def test_another_model_rescores_from_stored_images_and_keeps_decisions(server, c
 
 @pytest.mark.parametrize("precision", ["half", "auto"])
 def test_less_precision_finds_the_same_picture(precision):
-    if number_type(torch.device("cpu"), precision) == torch.float32:
-        pytest.skip("this processor computes in floats")
     full, less = (
         Analyser(ModelChoice(device="cpu", pace="thorough", precision=one)).analyse([drawn("miniature").image])[0]
         for one in ("full", precision)

@@ -3,15 +3,14 @@
 from dataclasses import replace
 
 import pytest
-import torch
 from PIL import Image
 
 from cropping.boxes import Box
 from manuscripts.analysis.analyser import Analyser
 from manuscripts.analysis.model_files import ModelChoice
+from manuscripts.analysis.query_encoders import encode_words
 from manuscripts.domain.analysis import Kind, Region
 from manuscripts.selection.likeness import cosines, vectors_of
-from saliency.siglip import TextTower
 from tests.support.pages import drawn, write_book
 
 pytestmark = pytest.mark.real_model
@@ -35,10 +34,10 @@ def judged(analyser, name, *boxes):
     return analyser.judge(page(name), analysis)
 
 
-def test_plain_pages_never_reach_the_trunk(analyser):
-    seen = []
-    with analyser.trunk.register_forward_hook(lambda _, pixels, encoding: seen.append(len(encoding.patches))):
-        found = [one.analysis for one in analyser.analyse([page(name) for name in ("text", "miniature", "text-2")])]
+def test_plain_pages_never_reach_the_trunk(analyser, monkeypatch):
+    seen, read = [], analyser.networks.read
+    monkeypatch.setattr(analyser.networks, "read", lambda pixels: seen.append(len(pixels)) or read(pixels))
+    found = [one.analysis for one in analyser.analyse([page(name) for name in ("text", "miniature", "text-2")])]
     assert seen == [1]
     assert [(one.kind, one.judged) for one in found] == [(Kind.TEXT, True), (Kind.PICTURE, False), (Kind.TEXT, True)]
 
@@ -64,8 +63,7 @@ def test_the_pieces_of_a_picture_give_way_to_the_whole(analyser):
 
 def test_the_two_towers_share_a_space(analyser):
     vectors = vectors_of([judged(analyser, name).pictures[0].embedding for name in ("plant", "diagram", "plant-2")])
-    with torch.no_grad():
-        words = TextTower()(["a plant with leaves", "concentric circles"]).numpy()
+    words = vectors_of(encode_words(ModelChoice(), ["a plant with leaves", "concentric circles"]))
     assert (vectors @ words.T).argmax(1).tolist() == [0, 1, 0]
     assert cosines(vectors[2], vectors[0]) > cosines(vectors[1], vectors[0])
 

@@ -6,6 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from manuscripts.analysis.judge_head import Linear
+
 PENALTIES = 1e-4, 1e-3, 1e-2, 1e-1
 
 
@@ -34,7 +36,7 @@ def _fitted(inputs: Tensor, targets: Tensor, outputs: int, penalty: float) -> nn
     return layer
 
 
-def fit_linear(inputs: Tensor, targets: Tensor, outputs: int, folds: Sequence[int]) -> tuple[nn.Linear, Tensor]:
+def fit_linear(inputs: Tensor, targets: Tensor, outputs: int, folds: Sequence[int]) -> tuple[Linear, Tensor]:
     """The layer, and for each row the logits of one that was fitted without the row's fold."""
     fold = torch.tensor(folds)
 
@@ -47,4 +49,5 @@ def fit_linear(inputs: Tensor, targets: Tensor, outputs: int, folds: Sequence[in
 
     trials = {penalty: out_of_fold(penalty) for penalty in PENALTIES}
     best = min(trials, key=lambda penalty: float(_loss(trials[penalty], targets)))
-    return _fitted(inputs, targets, outputs, best), trials[best]
+    layer = _fitted(inputs, targets, outputs, best)
+    return Linear(layer.weight.numpy(), layer.bias.numpy()), trials[best]

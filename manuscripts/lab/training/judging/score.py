@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from cropping.boxes import Box
 from manuscripts.analysis.judge import Judged, looks_of
-from manuscripts.analysis.judge_head import EVIDENCE, LOOKS, JudgeHead
+from manuscripts.analysis.judge_head import EVIDENCE, LOOKS, JudgeHead, Linear
 from manuscripts.domain.analysis import Kind
 from manuscripts.lab.training.corpus import Entry
 from manuscripts.lab.training.judging.fitting import fit_linear
@@ -43,7 +43,7 @@ def _folds_by_book(entries: Sequence[Entry]) -> list[int]:
     return [books.index(entry.path.parent) % FOLDS for entry in entries]
 
 
-def fit_appeal(entries: Sequence[Entry]) -> nn.Linear | None:
+def fit_appeal(entries: Sequence[Entry]) -> Linear | None:
     """The chance that a picture is a striking one. None for a corpus without such labels."""
     if not (pages := [entry for entry in entries if entry.pictures and is_striking(entry) is not None]):
         return None
@@ -77,7 +77,7 @@ def fit_score(head: JudgeHead, trials: Sequence[Trial], report: Callable[[str], 
     def f1(threshold: float) -> float:
         return float(2 * (good & (certainty >= threshold)).sum() / (good.sum() + (certainty >= threshold).sum()))
 
-    appeal = head.to_appeal(torch.tensor([trial.candidate.looks for trial in trials])).sigmoid()[:, 0]
+    appeal = torch.from_numpy(head.to_appeal.chances([trial.candidate.looks for trial in trials]))
     results = {
         power: torch.tensor(_choices(trials, certainty * appeal**power, good, appeal)).mean(0)
         for power in APPEAL_POWERS

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from random import Random
 
 import torch
-from torch import nn
 
 from manuscripts.analysis.judge import Judge
+from manuscripts.analysis.judge_head import Linear
 from manuscripts.analysis.views import leaf_of
 from manuscripts.domain.analysis import JUNK
 from manuscripts.lab.training.composing.title_pages import title_page
@@ -31,7 +31,7 @@ def _spread(entries: list[Entry], count: int, random: Random) -> list[Entry]:
 
 def fit_titles(
     judge: Judge, entries: Sequence[Entry], count: int, seed: int, report: Callable[[str], None]
-) -> nn.Linear | None:
+) -> Linear | None:
     """None for a corpus without title pages."""
     random, content = Random(f"titles {seed}"), [one for one in entries if one.kind and one.kind not in JUNK]
     if not (titles := _spread([one for one in content if is_title_page(one)], round(REAL_SHARE * count), random)):
@@ -40,7 +40,9 @@ def fit_titles(
     composed = [title_page(corpus, random).image for _ in range(round(COMPOSED_SHARE * count))]
     others = [one for one in content if is_title_page(one) is False]
     real = titles + _spread(others, count - len(titles) - len(composed), random)
-    embeddings = judge.embed([*map(leaf_of, [*(labelled_image(one.path) for one in real), *composed])]).clone()
+    embeddings = torch.from_numpy(
+        judge.embed([*map(leaf_of, [*(labelled_image(one.path) for one in real), *composed])])
+    )
     labels = torch.tensor([one in titles for one in real] + [True] * len(composed))
     folds = [families[one.family] for one in real] + [number % FOLDS for number in range(len(composed))]
     layer, logits = fit_linear(embeddings, labels, 1, folds)

@@ -1,0 +1,1 @@
+"""Running networks on arrays: by ONNX Runtime on a processor, or by torch on any device."""
