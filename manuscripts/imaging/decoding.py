@@ -91,9 +91,9 @@ def _read(master: Master, box: Box, true_size: Size, side: int) -> Image.Image:
     size = max(1, round((right - left) * scale)), max(1, round((bottom - top) * scale))
     shrink = max(1, min(box.width * master.size[0] / size[0], box.height * master.size[1] / size[1]))
     failure = None
-    for pixels in master.readings(shrink):
+    for pixels in master.readings(box, shrink):
         try:
-            image = in_srgb(_near(pixels, box, size), master)
+            image = in_srgb(_near(unpacked(pixels), size), master)
         except pyvips.Error as error:
             failure = failure or error
         else:
@@ -101,9 +101,7 @@ def _read(master: Master, box: Box, true_size: Size, side: int) -> Image.Image:
     raise failure or ValueError
 
 
-def _near(pixels: Pixels, box: Box, size: Size) -> Pixels:
-    """The part, averaged down to no less than twice `size`."""
-    left, top, right, bottom = box.pixels((pixels.width, pixels.height))
-    pixels = unpacked(pixels if box == WHOLE else pixels.crop(left, top, right - left, bottom - top))
+def _near(pixels: Pixels, size: Size) -> Pixels:
+    """Averaged down to no less than twice `size`."""
     across, down = max(1, pixels.width // (2 * size[0])), max(1, pixels.height // (2 * size[1]))
     return pixels.shrink(across, down) if across * down > 1 else pixels

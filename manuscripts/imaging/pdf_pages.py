@@ -1,8 +1,9 @@
 """A PDF's pages, drawn as sharply as each use needs."""
 
+import atexit
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -16,16 +17,42 @@ from manuscripts.domain.provenance.descriptions import Size
 from manuscripts.imaging.cutting import length_of
 
 PIXELS_PER_POINT = 300 / 72  # for the size that a page is said to have
+PAGES_PER_OPENING = 32
 NEEDS_PASSWORD = (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY)
 
 _pdfium = threading.Lock()  # It takes one thread at a time, whatever the document.
 
 
+class _LastDocument:
+    """Opening a PDF takes longer the more pages it has, and keeping it open takes memory for each page that is read."""
+
+    def __init__(self) -> None:
+        self.held, self.uses = ExitStack(), 0
+        self.key: object = None
+        self.document: Any = None
+        atexit.register(self.held.close)
+
+    def at(self, path: Path) -> Any:
+        status = path.stat()
+        key = path, status.st_ino, status.st_size, status.st_ctime_ns
+        if key != self.key or self.uses >= PAGES_PER_OPENING:
+            self.key, self.uses = None, 0
+            self.held.close()
+            self.document = self.held.enter_context(
+                closing(pdfium.PdfDocument(self.held.enter_context(path.open("rb"))))
+            )
+        self.key, self.uses = key, self.uses + 1
+        return self.document
+
+
+_last = _LastDocument()
+
+
 @contextmanager
 def _opened(path: Path) -> Iterator[Any]:
     try:
-        with _pdfium, path.open("rb") as file, closing(pdfium.PdfDocument(file)) as document:
-            yield document
+        with _pdfium:
+            yield _last.at(path)
     except OSError as error:
         raise ReadError(Cause.UNREADABLE, f"the file cannot be opened: {error.strerror}") from error
     except pdfium.PdfiumError as error:

@@ -29,7 +29,7 @@ def _white_of(pixels: Pixels, master: Master) -> float:
     return next((white for white in (1, 255, 65535) if greatest <= 1.5 * white), greatest)
 
 
-def in_srgb(pixels: Pixels, master: Master) -> Image.Image:
+def _as_bytes(pixels: Pixels, master: Master) -> Pixels:
     pixels, is_cmyk = pixels.copy_memory(), pixels.interpretation == "cmyk"
     white, colours = _white_of(pixels, master), 4 if is_cmyk else 3 if pixels.bands >= 3 else 1
     depth = 255 if pixels.format == "uchar" else 65535
@@ -47,5 +47,11 @@ def in_srgb(pixels: Pixels, master: Master) -> Image.Image:
         pixels = pixels.cast("uchar", shift=True)
     if alpha is not None:
         pixels = (pixels * alpha + (1 - alpha) * (0 if pixels.bands == 4 else 255) + 0.5).cast("uchar")
+    return pixels
+
+
+def in_srgb(pixels: Pixels, master: Master) -> Image.Image:
+    if master.profile or master.white or pixels.format != "uchar" or pixels.bands not in (1, 3):
+        pixels = _as_bytes(pixels, master)
     mode = {1: "L", 3: "YCbCr" if master.is_ycbcr else "RGB", 4: "CMYK"}[pixels.bands]
     return Image.frombytes(mode, (pixels.width, pixels.height), pixels.write_to_memory()).convert("RGB")

@@ -7,18 +7,21 @@ from typing import Any
 
 import pyvips
 
+from cropping.boxes import WHOLE, Box
 from manuscripts.domain.provenance.descriptions import Size
 
 Pixels = Any  # a pyvips.Image, which has no type annotations
+# Given a part, and how many times smaller will do: ways to its pixels. The next is tried if one fails.
+Readings = Callable[[Box, float], Iterator[Pixels]]
 
 pyvips.cache_set_max(0)  # Each master is read once, and its cache would keep files open.
+pyvips.concurrency_set(1)  # Pages are decoded side by side already.
 
 
 @dataclass(frozen=True)
 class Master:
     size: Size  # as stored
-    # Given how many times smaller will do, ways to the pixels. The next is tried if one fails.
-    readings: Callable[[float], Iterator[Pixels]]
+    readings: Readings
     resolution: tuple[float, float] = (1, 1)
     orientation: int = 1
     profile: bytes | None = None
@@ -26,6 +29,12 @@ class Master:
     has_alpha: bool = True  # if it has a further channel: that may be a scanner's infrared
     is_ycbcr: bool = False
     is_decoded_whole: bool = False
+
+
+def part_of(pixels: Pixels, box: Box) -> Pixels:
+    """libvips decodes only what is asked for in the end, where the format allows."""
+    left, top, right, bottom = box.pixels((pixels.width, pixels.height))
+    return pixels if box == WHOLE else pixels.crop(left, top, right - left, bottom - top)
 
 
 def source_of(source: Path | bytes) -> Any:
@@ -36,7 +45,7 @@ def source_of(source: Path | bytes) -> Any:
         return pyvips.Source.new_from_descriptor(file.fileno())
 
 
-def described(header: Pixels, readings: Callable[[float], Iterator[Pixels]]) -> Master:
+def described(header: Pixels, readings: Readings) -> Master:
     def field(name: str) -> Any:
         return header.get(name) if header.get_typeof(name) else None
 

@@ -7,20 +7,21 @@ from pathlib import Path
 
 import pyvips
 
+from cropping.boxes import Box
 from manuscripts.domain.errors import Cause, ReadError
 from manuscripts.imaging.masters.jpeg_2000 import open_jpeg_2000
-from manuscripts.imaging.masters.master import Master, Pixels, described, source_of
+from manuscripts.imaging.masters.master import Master, Pixels, described, part_of, source_of
 
 JPEG_END = b"\xff\xd9"
 
 
 def _open_jpeg(source: Path | bytes, start: bytes) -> Master:
-    def readings(shrink: float) -> Iterator[Pixels]:
+    def readings(box: Box, shrink: float) -> Iterator[Pixels]:
         options = {"shrink": max(factor for factor in (1, 2, 4, 8) if factor <= shrink), "access": "sequential"}
-        yield pyvips.Image.jpegload_source(source_of(source), fail_on="error", **options)
+        yield part_of(pyvips.Image.jpegload_source(source_of(source), fail_on="error", **options), box)
         # One that lacks only its end marker is whole. If pixels are missing too, the decoder warns of it.
         ended = (source if isinstance(source, bytes) else source.read_bytes()) + JPEG_END
-        yield pyvips.Image.jpegload_source(source_of(ended), fail_on="warning", **options)
+        yield part_of(pyvips.Image.jpegload_source(source_of(ended), fail_on="warning", **options), box)
 
     master = described(pyvips.Image.jpegload_source(source_of(source)), readings)
     # Densities without a unit give only the pixels' shape, and libvips drops them.
@@ -46,4 +47,4 @@ def open_master(source: Path | bytes, frame: int = 0) -> Master:
     if name is None:
         raise ReadError(Cause.NOT_IMAGE, "not a JPEG, PNG, TIFF, JPEG 2000, WebP or GIF image")
     pixels = getattr(pyvips.Image, f"{name}load_source")(source_of(source), access="sequential", fail_on="error")
-    return described(pixels, lambda shrink: iter([pixels]))
+    return described(pixels, lambda box, shrink: iter([part_of(pixels, box)]))

@@ -11,7 +11,8 @@ import numpy as np
 import pyvips
 import tifffile
 
-from manuscripts.imaging.masters.master import Master, Pixels, source_of
+from cropping.boxes import Box
+from manuscripts.imaging.masters.master import Master, Pixels, part_of, source_of
 
 REDUCED, ONE_OF_MANY, MASK = 1, 2, 4  # NewSubfileType
 WHITE_IS_ZERO, PALETTE, CMYK, YCBCR, LAB = 0, 3, 5, 6, 8  # PhotometricInterpretation
@@ -116,12 +117,12 @@ def open_tiff(source: Path | bytes, index: int) -> Master:
         is_odd = bits not in (1, 2, 4, 8, 16, 32, 64)
         is_negative_float = frame.sampleformat == FLOAT and frame.photometric == WHITE_IS_ZERO  # libvips ignores it.
 
-        def readings(shrink: float) -> Iterator[Pixels]:
+        def readings(box: Box, shrink: float) -> Iterator[Pixels]:
             if not (is_odd or is_negative_float):
                 _, page, subifd = min(level for level in levels if level[0] >= int(levels[0][0] / shrink))
                 with suppress(pyvips.Error):
-                    yield _load(source, page, subifd)
-            yield _by_tifffile(source, index)
+                    yield part_of(_load(source, page, subifd), box)
+            yield part_of(_by_tifffile(source, index), box)
 
         across, down = (tags.valueof(name, (1, 1)) for name in ("XResolution", "YResolution"))
         return Master(

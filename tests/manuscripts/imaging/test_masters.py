@@ -9,6 +9,7 @@ from PIL import Image, ImageCms
 from cropping.boxes import Box
 from manuscripts.domain.errors import ReadError
 from manuscripts.imaging.decoding import decode, decode_with_size
+from manuscripts.imaging.masters import jpeg_2000
 from manuscripts.imaging.masters.tiff import page_frames
 from tests.support.pages import difference, drawn
 
@@ -115,3 +116,23 @@ def test_a_jpeg_may_lack_its_end_marker_but_not_its_pixels(tmp_path, progressive
     assert difference(decode(whole[:-2], side), PAGE) < 3
     with pytest.raises(ReadError, match="damaged"):
         decode(whole[: len(whole) * 9 // 10], side)
+
+
+@pytest.mark.parametrize("side", [1000, 60])
+@pytest.mark.parametrize("options", [{}, {"tile_size": (256, 256)}, {"no_jp2": True}], ids=str)
+@pytest.mark.parametrize("page", [PAGE, PAGE.convert("L"), Image.fromarray(DEEP * 257)], ids=["RGB", "grey", "16-bit"])
+def test_a_part_of_a_jpeg_2000_is_read_alone(tmp_path, monkeypatch, page, options, side):
+    page.save(tmp_path / "page.jp2", **options)
+    path, part = (tmp_path / "page.jp2").rename(tmp_path / "p\udcffge.jp2"), Box(0.2, 0.3, 0.6, 0.55)
+    from_the_whole = decode_with_size(path, side, part=part)[0]
+    monkeypatch.setattr(jpeg_2000, "PIXELS_WORTH_SKIPPING", 0)
+    monkeypatch.delattr(jpeg_2000, "_level")
+    for source in (path, path.read_bytes()):
+        assert difference(decode_with_size(source, side, part=part)[0], from_the_whole) < 1
+
+
+def test_a_part_of_a_jpeg_2000_that_is_cut_short_is_not_filled_in(tmp_path, monkeypatch):
+    PAGE.save(path := tmp_path / "page.jp2", tile_size=(256, 256))
+    monkeypatch.setattr(jpeg_2000, "PIXELS_WORTH_SKIPPING", 0)
+    with pytest.raises(ReadError, match="damaged"):
+        decode_with_size(path.read_bytes()[: path.stat().st_size // 2], 1000, part=Box(0.5, 0.8, 0.9, 0.99))
