@@ -65,23 +65,27 @@ def print_rows(rows: Sequence[Mapping[str, object]], as_json: bool, if_none: str
 def progress() -> Iterator[Callable[["Tally"], None]]:
     """A bar on a terminal; in a log, a line now and then."""
     from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
     from manuscripts.domain.text import counted
+    from manuscripts.domain.time_left import TimeLeft, in_words
 
-    console, logged = Console(stderr=True), time.monotonic()
-    columns = "{task.description}", BarColumn(), MofNCompleteColumn(), "pages", TimeRemainingColumn()
+    console, logged, time_left = Console(stderr=True), time.monotonic(), TimeLeft()
+    columns = "{task.description}", BarColumn(), MofNCompleteColumn(), "pages{task.fields[left]}"
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Reading", total=None)
+        task = bar.add_task("Reading", total=None, left="")
 
         def watch(tally: "Tally") -> None:
             nonlocal logged
             done, books = tally.scored + tally.failed_pages, counted(tally.books, "book")
-            books += f", {tally.to_judge - tally.judged:,} pages with the judge" * (tally.to_judge > tally.judged)
-            bar.update(task, description=books, completed=done, total=tally.to_score or None)
+            books += f", {counted(tally.to_judge - tally.judged, 'page')} with the judge" * (
+                tally.to_judge > tally.judged
+            )
+            left = "" if (seconds := time_left.of(tally)) is None else f"; {in_words(seconds)}"
+            bar.update(task, description=books, completed=done, total=tally.to_score or None, left=left)
             if not console.is_terminal and time.monotonic() - logged > LOG_EVERY_SECONDS:
                 logged = time.monotonic()
-                notify(f"{done:,} of {tally.to_score:,} pages so far, in {books}")
+                notify(f"{done:,} of {tally.to_score:,} pages so far, in {books}{left}")
 
         _bars[:] = [bar] if console.is_terminal else []
         try:

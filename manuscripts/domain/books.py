@@ -49,6 +49,7 @@ class Book:
     hides_pages: bool
     withdrawn: bool  # because its source is gone
     was_public: bool
+    provisional: bool  # its cover may change, since some pages are still to be looked at
 
     def terms_of(self, image: Page | PageCrop) -> Terms:
         return image.own_terms.within(self.about.terms)

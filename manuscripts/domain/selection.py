@@ -31,6 +31,7 @@ class Outcome:
     open_rights: bool  # of every page that is shown
     reviewed: bool  # the cover is the one that a curator fixed
     hides_pages: bool
+    provisional: bool
 
     @cached_property
     def digest(self) -> str:

@@ -27,6 +27,10 @@ class Tally:
     scored: int = 0
     to_judge: int = 0
     judged: int = 0
+    judging_seconds: float = 0  # of all threads together
+    threads: int = 1
+    to_crop: int = 0  # these two count pages
+    cropped: int = 0
     unchanged: int = 0
     no_image: int = 0
     failed_pages: int = 0
@@ -38,7 +42,7 @@ class Tally:
     not_withdrawn: int = 0  # books that are gone, but too many to withdraw unasked
     _lock: threading.Lock = field(default_factory=threading.Lock, repr=False)
 
-    def add(self, **amounts: int) -> None:
+    def add(self, **amounts: float) -> None:
         with self._lock:
             for name, amount in amounts.items():
                 setattr(self, name, getattr(self, name) + amount)

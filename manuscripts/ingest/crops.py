@@ -11,6 +11,7 @@ from manuscripts.domain.books import Book
 from manuscripts.domain.errors import ReadError, contained
 from manuscripts.domain.pages import Page
 from manuscripts.domain.provenance.descriptions import PageImage, Size
+from manuscripts.domain.tally import Tally
 from manuscripts.imaging.encoding import stored_size, to_compact_jpeg
 from manuscripts.ingest.checks.rechecks import recheck
 from manuscripts.ingest.host_queues import HostQueues, Urgency
@@ -31,18 +32,20 @@ class CropFetches:
         self.catalogue, self.fetcher, self.queues = catalogue, fetcher, queues
         self.books_to_revisit: set[str] = set()  # those in which a crop has shown that there is more to fetch
 
-    def submit(self, wanted: Iterable[MissingCrop], failed: Callable[[ReadError], None] = lambda error: None) -> None:
-        by_page = defaultdict(list)
+    def submit(self, wanted: Iterable[MissingCrop], tally: Tally | None = None) -> None:
+        by_page, tally = defaultdict(list), tally or Tally()
         for crop in wanted:
             by_page[crop.page_id].append(crop)
         with self.catalogue.reading() as connection:
             addresses = image_addresses(connection, list(by_page))
+        tally.add(to_crop=len(by_page))
         for page_id, crops in by_page.items():
             urgency = Urgency.CROP if any(crop.chosen for crop in crops) else Urgency.PICTURE
-            self.queues.submit(queue_name(addresses.get(page_id)), urgency, partial(self._fetch, crops, failed))
+            self.queues.submit(queue_name(addresses.get(page_id)), urgency, partial(self._fetch, crops, tally))
 
-    def _fetch(self, crops: list[MissingCrop], failed: Callable[[ReadError], None]) -> None:
+    def _fetch(self, crops: list[MissingCrop], tally: Tally) -> None:
         """All are of one page."""
+        tally.add(cropped=1)
         with self.catalogue.reading() as connection:
             book, page = get_book(connection, crops[0].book_id), get_page(connection, crops[0].page_id)
             crops = [crop for crop in crops if not display_crop(connection, crop.page_id, crop.box)]
@@ -58,8 +61,8 @@ class CropFetches:
                 else:
                     self._store(book, page, page.image, stored_size(stored), crops)
         except ReadError as error:
-            failed(error)
-            with self.catalogue.writing() as connection:
+            tally.add_failure(error, failed_crops=1)
+            with self.catalogue.writing(book.id) as connection:
                 for crop in crops:
                     save_crop(connection, crop, error)
 
@@ -68,7 +71,7 @@ class CropFetches:
         jpegs, info = [to_compact_jpeg(one.image) for one in fetched], fetched[0].info
         with suppress(ReadError):  # A picture is exported, so its own terms matter most.
             info = info or self.fetcher.info(image, book.trusted_hosts)
-        with self.catalogue.writing() as connection:
+        with self.catalogue.writing(book.id) as connection:
             for crop, jpeg in zip(crops, jpegs, strict=True):
                 save_crop(connection, crop, jpeg)
             save_full_size(connection, page.id, fetched[0].full_size)

@@ -4,7 +4,6 @@ import queue
 from collections import defaultdict, deque
 from contextlib import suppress
 from functools import partial
-from itertools import count
 from typing import NamedTuple
 
 from cropping.boxes import WHOLE
@@ -43,16 +42,17 @@ class Downloads:
     def __init__(self, catalogue: Catalogue, fetcher: PageFetcher, queues: HostQueues) -> None:
         self.catalogue, self.fetcher, self.queues = catalogue, fetcher, queues
         self.arrivals: queue.Queue[Arrival] = queue.Queue(MOST_AHEAD)
-        self.book_numbers = count()
 
-    def start(self, book: Book, unfinished: list[UnfinishedPage], access_queue: str | None) -> None:
+    def start(self, book: Book, unfinished: list[UnfinishedPage], place: Place, access_queue: str | None) -> None:
         """Each page gives an arrival, and the book one more. With `access_queue`, an info.json is read first."""
-        place = Urgency.PAGE, next(self.book_numbers)
         if refusals := sum(page.refusals for page in unfinished):
             # Last, and taking turns: closed books must not keep their host's other books waiting for ever.
             place = Urgency.FAILED_BEFORE, refusals
-        task = partial(self._begin, book, unfinished, place, bool(access_queue))
-        self.queues.submit(access_queue or LOCAL, place[0], task, place[1])
+        if access_queue:
+            self.queues.submit(access_queue, place[0], partial(self._after_access, book, unfinished, place), place[1])
+        else:  # at once, or a host's thread would go on to the next book meanwhile
+            self._queue_pages(book, unfinished, place)
+            self.queues.submit(LOCAL, Urgency.SPREAD, partial(self._announce, Arrival(book.id)))
 
     def take(self, most: int) -> list[Arrival]:
         """What has arrived, after a short wait if nothing has."""
@@ -63,16 +63,18 @@ class Downloads:
                 taken.append(self.arrivals.get_nowait())
         return taken
 
-    def _begin(self, book: Book, unfinished: list[UnfinishedPage], place: Place, with_access: bool) -> None:
-        if with_access:
-            check_access(self.catalogue, self.fetcher, book)
+    def _after_access(self, book: Book, unfinished: list[UnfinishedPage], place: Place) -> None:
+        check_access(self.catalogue, self.fetcher, book)
+        self._queue_pages(book, unfinished, place)
+        self._announce(Arrival(book.id))
+
+    def _queue_pages(self, book: Book, unfinished: list[UnfinishedPage], place: Place) -> None:
         by_queue: defaultdict[str, deque[UnfinishedPage]] = defaultdict(deque)
         for page in unfinished:
             by_queue[queue_name(page.address) if page.needs_host else LOCAL].append(page)
         for queue_key, waiting in by_queue.items():
             for _ in range(self.queues.width(queue_key)):
                 self._queue(book, waiting, queue_key, place)
-        self._announce(Arrival(book.id))
 
     def _queue(self, book: Book, waiting: deque[UnfinishedPage], queue_key: str, place: Place) -> None:
         self.queues.submit(queue_key, place[0], partial(self._next_page, book, waiting, queue_key, place), place[1])
@@ -89,7 +91,7 @@ class Downloads:
             arrival = Arrival(book.id, page.id if page.needs_analysis else None)
         except ReadError as error:
             arrival = Arrival(book.id, failure=(page.id, error))
-            with self.catalogue.writing() as connection:
+            with self.catalogue.writing(book.id) as connection:
                 save_failure(connection, page.id, error, asked=not isinstance(error, HostStopped))
             # Bad pages come in runs. Going on elsewhere keeps one run from passing for a host that shuts us out.
             waiting.rotate(-round(len(waiting) * 0.38))
@@ -103,12 +105,12 @@ class Downloads:
             return
         if page.info_due:
             info = self.fetcher.info(page.image, book.trusted_hosts)
-            with self.catalogue.writing() as connection:
+            with self.catalogue.writing(book.id) as connection:
                 save_info(connection, book.id, page_id, info)
         if not stored:
             image, full_size, info = self.fetcher.fetch(book.id, page.image, WHOLE, WORKING_SIDE, book.trusted_hosts)
             jpeg = to_jpeg(image, WORKING_QUALITY)
-            with self.catalogue.writing() as connection:
+            with self.catalogue.writing(book.id) as connection:
                 save_working_image(connection, page_id, jpeg, image.size, full_size)
                 if page.is_remote:
                     note_late_arrival(connection, book.id, page)
@@ -120,7 +122,7 @@ class Downloads:
             except ReadError:
                 if page.recheck == Recheck.WANTED:
                     raise
-                with self.catalogue.writing() as connection:  # A holder may well refuse the page that we hide.
+                with self.catalogue.writing(book.id) as connection:  # A holder may well refuse the page that we hide.
                     skip_routine_recheck(connection, page_id)
 
     def _announce(self, arrival: Arrival) -> None:

@@ -19,7 +19,7 @@ def _embed(catalogue: Catalogue, view: View, analyser: PageAnalyser) -> None:
             return
     page = from_stored(jpeg)
     embedding = analyser.embed(view_of(page, view.box, view.rotation))
-    with catalogue.writing() as connection:
+    with catalogue.writing(view.book_id) as connection:
         save_view(connection, view, embedding, sketch_of(turned(cut(page, view.box), view.rotation)))
         reselect(connection, view.book_id)
 

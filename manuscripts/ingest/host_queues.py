@@ -14,13 +14,14 @@ Task = Callable[[], None]
 
 
 class Urgency(IntEnum):
-    """A book's chosen crops come before the next book's pages, and every cover before the other pictures."""
+    """Every book gets a provisional cover first. A finished book's chosen crops come before the next book's pages."""
 
-    CROP = 0
-    PAGE = 1
-    SOURCE = 2
-    PICTURE = 3
-    FAILED_BEFORE = 4
+    SPREAD = 0
+    SOURCE = 1
+    CROP = 2
+    PAGE = 3
+    PICTURE = 4
+    FAILED_BEFORE = 5
 
 
 class HostQueues:

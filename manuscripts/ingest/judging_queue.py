@@ -29,15 +29,13 @@ class JudgingQueue:
         self.taken: set[int] = set()  # No page comes twice, so one that fails cannot hold an ingest up.
         self.open: Counter[tuple[str, bool]] = Counter()
 
-    def add(self, book_id: str, unjudged: list[tuple[int, Analysis]], shortlist_only: bool) -> int:
-        """How many pages were added."""
+    def add(self, book_id: str, unjudged: list[tuple[int, Analysis]], shortlist_only: bool) -> None:
         new = sorted((entry for entry in unjudged if entry[0] not in self.taken), key=lambda entry: -_promise(entry[1]))
         new = new[:SHORTLIST] if shortlist_only else new
         for place, (page_id, _) in enumerate(new):
             (self.shortlists if place < SHORTLIST else self.others).append(Turn(book_id, page_id, place < SHORTLIST))
             self.open[book_id, place < SHORTLIST] += 1
             self.taken.add(page_id)
-        return len(new)
 
     def finish(self, turn: Turn) -> bool:
         """Whether that ends its book's shortlist, or the rest of its book."""

@@ -112,7 +112,7 @@ class Worker:
         return False
 
     def _run(self, job: Job) -> bool:
-        with self.catalogue.writing() as connection:
+        with self.catalogue.writing(job.book_id) as connection:
             if not jobs.start_job(connection, job.id):
                 return False
         self.queue.wake_a_worker()
@@ -120,11 +120,14 @@ class Worker:
         try:
             if job.starts >= MOST_STARTS:
                 raise FrontispieceError(f"Its worker stopped {job.starts} times. It may be short of memory or disk.")
-            tally = self._carry_out(job)
+            if not (tally := self._carry_out(job)):
+                with self.catalogue.writing(job.book_id) as connection:
+                    jobs.postpone_job(connection, job.id)
+                return True
             failure = tally.failure_summary() if job.book_id else None
             note = None if tally.books or tally.failed_sources else "The collection lists no books."
         except Cancelled:
-            with self.catalogue.writing() as connection:  # so that what is finished can be shown
+            with self.catalogue.writing(job.book_id) as connection:  # so that what is finished can be shown
                 refresh(connection, job.book_id or "")
             return True
         except StoreError:
@@ -134,11 +137,12 @@ class Worker:
         except Exception as error:
             log.exception("Job %s failed", job.id)
             failure = f"An unexpected error, {type(error).__name__}. The worker's log has the details."
-        with self.catalogue.writing() as connection:
+        with self.catalogue.writing(job.book_id) as connection:
             jobs.finish_job(connection, job.id, failure, note)
         return True
 
-    def _carry_out(self, job: Job) -> Tally:
+    def _carry_out(self, job: Job) -> Tally | None:
+        """None if the book has a provisional cover, and the rest of it should wait for the other books' covers."""
         with self.lock:
             key = job.ingest_id, job.retries
             fetcher = self.fetchers[key] = self.fetchers.get(key) or PageFetcher(self.new_client())
@@ -155,12 +159,12 @@ class Worker:
                 watch,
                 source.source,
             )
-        pipeline = Pipeline(self.catalogue, fetcher, self.model)
+        pipeline = Pipeline(self.catalogue, fetcher, self.model, spreads_only=not job.starts)
         with closing(pipeline.queues):
             pipeline.add_book(job.book_id)
             pipeline.drain(watch)
         fetcher.client.notify(f"Book {job.book_id}: {counted(pipeline.tally.scored, 'page')} scored.")
-        return pipeline.tally
+        return None if pipeline.postponed else pipeline.tally
 
     def _watch(self, job: Job, client: Client) -> Watch:
         """It stops the job when that is cancelled, and notes a server's long pause for the ingest's page."""
@@ -179,7 +183,7 @@ class Worker:
                 moment = pauses.get(job.host, 0) if job.book_id else max(pauses.values(), default=0)
                 until = datetime.fromtimestamp(round(moment), UTC).replace(tzinfo=None)
                 if moment > time.time() and until != current.paused_until:
-                    with self.catalogue.writing() as connection:
+                    with self.catalogue.writing(job.book_id) as connection:
                         jobs.pause_job(connection, job.id, until)
 
         return watch

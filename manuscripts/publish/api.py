@@ -79,6 +79,7 @@ def book_summary(book: Book, chosen: Sequence[PageCrop], urls: PublicUrls) -> Re
         "changed_at": timestamp(book.changed_at),
         "url": urls.book(book.id),
         "thumbnail_url": urls.thumbnail(book.id) if chosen else None,
+        "provisional": book.provisional,
         "manifest_url": urls.manifest(book.id) if chosen else None,
         "holders_manifest_url": holders_manifest(book),
         "representative": [crop_record(page, book, urls) for page in chosen],

@@ -98,6 +98,7 @@ def book_record(connection: Connection, book: Book) -> dict[str, Any]:
         "access_controlled": book.access_controlled,
         "uncropped": bool(decided.uncropped),
         "reviewed": book.reviewed,
+        "provisional": book.provisional,
         "certainty": book.certainty,
         "changed_at": timestamp(book.changed_at),
         "complete": progress_of(connection, book.id).complete,

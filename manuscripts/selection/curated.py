@@ -61,6 +61,8 @@ def _fits(picture: PictureRecord, kind: Kind) -> bool:
 
 def _decided(record: PictureRecord, subject: _Subject, kind: Kind, corrected: bool) -> PictureRecord | None:
     """None if it is no picture of the page as things stand."""
+    if subject.page_id not in subject.decided.pages:  # as nearly every page is
+        return record if record.origin == Origin.FOUND and _fits(record, kind) else None
     drawing, hidden = subject.drawing, bool(subject.entry(Action.HIDE))
     picture = replace(
         record,

@@ -49,6 +49,8 @@ def outcome_of(
     if chosen and _stands_as_title_page(allowed[chosen[0]], decided, asked=bool(title_page) or len(pictures) == 1):
         framings[0] = framings[0]._replace(box=WHOLE)
 
+    reviewed = bool(chosen) and chosen[:1] == decided.wanted[:1]
+    unfinished = progress.pending or not all(page.analysis.judged for page in pages)
     return Outcome(
         framings,
         [
@@ -60,8 +62,9 @@ def outcome_of(
         round(_certainty(allowed[chosen[0]].analysis), 4) if chosen else 0,
         progress,
         open_rights=all(opens.values()) and (book_is_open or all_state_their_own),
-        reviewed=bool(chosen) and chosen[:1] == decided.wanted[:1],
+        reviewed=reviewed,
         hides_pages=bool(decided.hidden),
+        provisional=bool(chosen and unfinished and not reviewed),
     )
 
 

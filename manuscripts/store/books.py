@@ -58,6 +58,7 @@ def _books(rows: Iterable[Row[Any]]) -> list[Book]:
             row.hides_pages,
             row.withdrawn_at is not None,
             row.was_public,
+            row.provisional,
         )
         for row in rows
     ]

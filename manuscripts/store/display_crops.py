@@ -10,6 +10,7 @@ from manuscripts.domain.text import storable
 from manuscripts.store.books import touch
 from manuscripts.store.database.catalogue import put
 from manuscripts.store.database.schema import crops, jobs, listed_pictures, pages, selections
+from manuscripts.store.staff.jobs import UNFINISHED
 
 
 class MissingCrop(NamedTuple):
@@ -44,7 +45,7 @@ def missing_crops(
 ) -> list[MissingCrop]:
     """The queue of display-size fetches. It is derived, so no crash can lose an entry.
 
-    `settled_only` leaves out the books that a worker is still scoring: their choice will change.
+    `settled_only` leaves out the books that workers are still to score: their choice will change.
     """
     missing: dict[tuple[int, str], MissingCrop] = {}
     for table, order in zip(SHOWN, (selections.c.rank, listed_pictures.c.place), strict=True):
@@ -52,7 +53,7 @@ def missing_crops(
         query = query.where(~exists().where(is_current(table)) if untried_only else ~is_sharp(table))
         query = query if book_id is None else query.where(table.c.book_id == book_id)
         if settled_only:
-            query = query.where(~exists().where(jobs.c.book_id == table.c.book_id, jobs.c.state == "running"))
+            query = query.where(~exists().where(jobs.c.book_id == table.c.book_id, UNFINISHED))
         for book, page_id, box in connection.execute(query.order_by(order)):
             missing.setdefault((page_id, box), MissingCrop(book, page_id, parse_box(box), table is selections))
     return list(missing.values())

@@ -12,6 +12,7 @@ from manuscripts.domain.pages import Recheck, Status
 from manuscripts.domain.pictures import Finding, Origin
 from manuscripts.domain.provenance.descriptions import Size
 from manuscripts.domain.text import storable
+from manuscripts.store.books import touch
 from manuscripts.store.database.schema import (
     analyses,
     crops,
@@ -99,3 +100,4 @@ def hand_over(connection: Connection, successor_id: int, page_id: int) -> None:
     connection.execute(pages.delete().where(pages.c.id == successor_id))
     save_findings(connection, {page_id: findings})
     _update(connection, page_id, **(successor | {"id": page_id}))
+    touch(connection, successor["book_id"])

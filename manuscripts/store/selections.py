@@ -114,7 +114,9 @@ def save_outcome(connection: Connection, book: Book, options: SelectionOptions, 
     on_wall = [one for one in outcome.pictures if one.type != INITIAL]
     counts = {"page_count": outcome.progress.total, "scored_count": outcome.progress.scored}
     changed |= (outcome.cover_kind, *counts.values()) != (book.cover_kind, book.page_count, book.scored_count)
+    changed |= outcome.provisional != book.provisional
     summary = {
+        "provisional": outcome.provisional,
         "selection_options": asdict(options),
         "picture_count": len(on_wall),
         "open_picture_count": sum(picture.open_rights for picture in on_wall),

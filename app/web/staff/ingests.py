@@ -6,6 +6,7 @@ from flask_login import current_user
 
 from app.web.current import current_library, page_number
 from manuscripts.domain.errors import FrontispieceError, StoreError
+from manuscripts.domain.time_left import TimeLeft, in_words
 from manuscripts.library.staff.ingests import Submissions, cancel_ingest, desk_screen, ingest_screen
 
 blueprint = Blueprint("ingests", __name__)
@@ -43,7 +44,14 @@ def add() -> ResponseReturnValue:
 
 @blueprint.get("/ingests/<int:ingest_id>")
 def ingest(ingest_id: int) -> str:
-    return render_template("staff/ingest.html", **ingest_screen(current_library(), ingest_id, page_number()))
+    screen = ingest_screen(current_library(), ingest_id, page_number())
+    clocks: dict[int, TimeLeft] = current_app.extensions.setdefault("time left", {})
+    progress, seconds = screen["progress"], None
+    if screen["ingest"].active:
+        seconds = clocks.setdefault(ingest_id, TimeLeft()).seconds(progress.scored + progress.failed, progress.pending)
+    else:
+        clocks.pop(ingest_id, None)
+    return render_template("staff/ingest.html", **screen, time_left=seconds and in_words(seconds))
 
 
 @blueprint.post("/ingests/<int:ingest_id>/cancel")

@@ -23,7 +23,7 @@ def check_access(catalogue: Catalogue, fetcher: PageFetcher, book: Book) -> None
         if info:
             failure = None
             break
-    with catalogue.writing() as connection:
+    with catalogue.writing(book.id) as connection:
         if info:
             save_info(connection, book.id, page_id, info, sample=True)
         if failure and failure.cause == Cause.LOGIN:

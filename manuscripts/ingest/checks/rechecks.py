@@ -19,7 +19,7 @@ def recheck(
     fetched = fetcher.fetch(book.id, image, WHOLE, WORKING_SIDE, book.trusted_hosts)
     jpeg = to_jpeg(fetched.image, WORKING_QUALITY)
     same = bool(same_scans(signature_of(stored), {page_id: signature_of(jpeg)}))
-    with catalogue.writing() as connection:
+    with catalogue.writing(book.id) as connection:
         if same:
             confirm_scan(connection, page_id)
         else:

@@ -39,6 +39,7 @@ def book_rows(connection: Connection, words: str, collection: str | None) -> lis
     for book in each_book(connection, book_ids(connection, wanted)):
         pages, chosen = progress_of(connection, book.id), chosen_pages(connection, [book.id])[book.id]
         states = ["withdrawn" if book.withdrawn else "hidden"] * book.hidden
+        states += ["provisional cover"] * book.provisional
         states += [f"partly scored ({pages.scored} of {pages.total})"] * (not pages.complete)
         rows.append(
             {

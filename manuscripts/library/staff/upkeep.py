@@ -16,10 +16,12 @@ from manuscripts.store.readings import removals
 from manuscripts.store.readings.sources import forget_list, stored_lists
 
 
-@writes
-def remove_books(connection: Connection, book_ids: Sequence[str]) -> bool:
+def remove_books(library: Workspace, book_ids: Sequence[str]) -> bool:
     """Whether anything in them was hidden."""
-    return sum(removals.remove_book(connection, book_id) for book_id in book_ids) > 0
+    with library.catalogue().writing() as connection:
+        hidden = [removals.remove_book(connection, book_id) for book_id in book_ids]
+    library.catalogue().database.give_back_space()
+    return any(hidden)
 
 
 @writes

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -78,10 +78,13 @@ class Catalogue:
             yield connection
 
     @contextmanager
-    def writing(self, keep: bool = True) -> Iterator[Connection]:
-        """All or nothing, and one writer at a time. A dry run does the same work, and does not `keep` it."""
-        with self._one_writer, self.connection() as connection:
-            connection.exec_driver_sql(self.database.begin_writing)
+    def writing(self, only_book: str | None = None, keep: bool = True) -> Iterator[Connection]:
+        """All or nothing. A dry run does the same work, and does not `keep` it.
+
+        Writers take turns, but on PostgreSQL those that each read and change `only_book` of their own go side by side.
+        """
+        with nullcontext() if only_book and self.url else self._one_writer, self.connection() as connection:
+            connection.exec_driver_sql(self.database.begin_writing(only_book))
             yield connection
             if keep:
                 connection.commit()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from hashlib import sha256
 from typing import Any
+from zlib import crc32
 
 from sqlalchemy import URL, Connection, Engine, Float, create_engine, event, extract, func, make_url, select
 from sqlalchemy.dialects.postgresql import insert
@@ -94,8 +95,6 @@ class AdvisoryLocks:
 
 class Postgresql:
     begin_reading = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
-    # Writers take turns, as on SQLite. One that freezes in its turn is cut off.
-    begin_writing = "SET LOCAL idle_in_transaction_session_timeout = '2min'; SELECT pg_advisory_xact_lock(1, 1)"
     begin_migrating = "SELECT pg_advisory_xact_lock(1, 1)"  # It stands idle while the backup is made.
 
     def __init__(self, text: str) -> None:
@@ -113,6 +112,19 @@ class Postgresql:
         )
         event.listen(self.engine, "connect", _configure)
         self.locks = AdvisoryLocks(self.engine)
+
+    def begin_writing(self, only_book: str | None) -> str:
+        """A writer that freezes in its turn is cut off."""
+        locks = ["pg_advisory_xact_lock(1, 1)"]
+        if only_book:
+            locks = [
+                "pg_advisory_xact_lock_shared(1, 1)",
+                f"pg_advisory_xact_lock(2, {crc32(only_book.encode()) >> 1})",
+            ]
+        return "; SELECT ".join(["SET LOCAL idle_in_transaction_session_timeout = '2min'", *locks])
+
+    def give_back_space(self) -> None:
+        """The server's autovacuum makes it free for new books; only a rewrite, which stops readers, would return it."""
 
     def close(self) -> None:
         self.locks.close()

@@ -25,7 +25,7 @@ from sqlalchemy import (
     true,
 )
 
-REVISION = "0005"
+REVISION = "0006"
 
 metadata = MetaData(
     naming_convention={
@@ -94,6 +94,7 @@ books = Table(
     Column("source_label", Text, nullable=False, server_default=""),  # `label` may be a list's or a librarian's
     Column("withdrawn_at", DateTime),  # while its source is gone
     Column("was_public", Boolean, nullable=False, server_default=false()),  # ever, so that other systems may know it
+    Column("provisional", Boolean, nullable=False, server_default=false()),  # derived by selection
     sqlite_autoincrement=True,
 )
 

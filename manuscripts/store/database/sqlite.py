@@ -4,11 +4,12 @@ import os
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock
 from sqlalchemy import URL, Connection, create_engine, event
+from sqlalchemy.exc import DBAPIError
 
 from manuscripts.domain.errors import StoreError
 from manuscripts.store.database.file_locks import FileLocks
@@ -18,6 +19,8 @@ LOCKS_FOLDER = "locks"
 BUSY_SECONDS = 120
 OLDEST_SQLITE = (3, 35)  # for RETURNING
 LEAST_FREE_BYTES = 200_000
+PAGES_PER_STEP = 5000
+INCREMENTAL = 2  # of the pragma auto_vacuum
 
 
 def obstacle_to_writing(folder: Path, *files: Path) -> str | None:
@@ -33,11 +36,12 @@ def _configure(connection: sqlite3.Connection, _: object) -> None:
     connection.execute("PRAGMA foreign_keys = ON")
     connection.execute("PRAGMA synchronous = NORMAL")
     connection.execute("PRAGMA cache_size = -8000")  # kB: enough for the rows of a large shelf
+    connection.execute("PRAGMA journal_size_limit = 8000000")  # The log grows while a slow reader holds it back.
 
 
 class Sqlite:
     begin_reading = "BEGIN"
-    begin_writing = begin_migrating = "BEGIN IMMEDIATE"
+    begin_migrating = "BEGIN IMMEDIATE"
 
     def __init__(self, folder: Path) -> None:
         if sqlite3.sqlite_version_info < OLDEST_SQLITE:
@@ -65,12 +69,29 @@ class Sqlite:
         """What keeps us from writing here, if anything does."""
         return obstacle_to_writing(self.folder, self.path)
 
+    def begin_writing(self, only_book: str | None) -> str:
+        return "BEGIN IMMEDIATE"
+
+    def give_back_space(self) -> None:
+        """In steps, so that other writers get their turns."""
+        with (
+            closing(sqlite3.connect(self.path, BUSY_SECONDS, isolation_level=None)) as connection,
+            suppress(sqlite3.Error),
+        ):
+            for _ in range(0, connection.execute("PRAGMA freelist_count").fetchone()[0], PAGES_PER_STEP):
+                connection.executescript(f"PRAGMA incremental_vacuum({PAGES_PER_STEP})")
+            connection.executescript("PRAGMA busy_timeout = 1000; PRAGMA wal_checkpoint(TRUNCATE)")
+
     def close(self) -> None:
         self.engine.dispose()
 
     @contextmanager
     def migrating(self, connection: Connection) -> Iterator[None]:
         with FileLock(self.folder / "migration.lock"):
+            if connection.exec_driver_sql("PRAGMA auto_vacuum").scalar() != INCREMENTAL:
+                with suppress(DBAPIError):  # Without room for this, the library only reuses the space of removed books.
+                    connection.exec_driver_sql(f"PRAGMA auto_vacuum = {INCREMENTAL}")
+                    connection.exec_driver_sql("VACUUM")
             connection.exec_driver_sql("PRAGMA journal_mode = WAL")
             # Rebuilding a table with foreign keys on would cascade its deletes.
             connection.exec_driver_sql("PRAGMA foreign_keys = OFF")

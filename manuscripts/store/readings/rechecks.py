@@ -85,6 +85,7 @@ def note_late_arrival(connection: Connection, book_id: str, page: Page) -> None:
         listing = connection.scalars(select(books.c.listing).where(books.c.id == book_id)).one()
         listing = listing if listing > latest else next_listing(connection, book_id)
         _mark(connection, [page.id], listing=listing, withheld=Doubt.UNCOMPARED)
+        touch(connection, book_id)
 
 
 def confirm_scan(connection: Connection, page_id: int) -> None:

@@ -1,9 +1,10 @@
 """What is remembered of sources, so that they can be read again."""
 
 import zlib
+from datetime import datetime
 from pathlib import Path
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from manuscripts.domain.books import Book
 from manuscripts.domain.clock import now
@@ -13,6 +14,9 @@ from manuscripts.store.books import source_key
 from manuscripts.store.database.catalogue import put
 from manuscripts.store.database.schema import book_sources, books, documents, lists, removed_sources
 
+READ_AT = select(func.max(documents.c.read_at)).where(
+    documents.c.source_key == book_sources.c.source_key, book_sources.c.book_id == bindparam("book")
+)
 DOCUMENT = select(*documents.c["packed", "url", "etag", "modified"])
 
 
@@ -31,6 +35,11 @@ def latest_manifest(connection: Connection, book_id: str) -> RawDocument | None:
     query = DOCUMENT.where(documents.c.source_key.in_(keys)).order_by(documents.c.read_at.desc()).limit(1)
     row = connection.execute(query).first()
     return RawDocument(zlib.decompress(row[0]), *row[1:]) if row else None
+
+
+def manifest_read_at(connection: Connection, book_id: str) -> datetime | None:
+    moment: datetime | None = connection.scalar(READ_AT, {"book": book_id})
+    return moment
 
 
 def save_list(connection: Connection, reference: Reference) -> None:

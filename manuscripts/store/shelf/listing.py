@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, and_, exists, false, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Select, Text, and_, cast, exists, false, func, or_, select
 
 from manuscripts.domain.analysis import Kind
 from manuscripts.domain.books import Access, BookFilter
@@ -11,7 +11,7 @@ from manuscripts.domain.pages import Recheck
 from manuscripts.domain.provenance.facts import tidy
 from manuscripts.domain.provenance.references import is_url
 from manuscripts.store.books import has_source, id_key
-from manuscripts.store.database.schema import books, collection_books, decisions, pages, removals
+from manuscripts.store.database.schema import books, collection_books, collections, decisions, pages, removals
 from manuscripts.store.shelf.search import closeness, matches
 from manuscripts.store.visibility import is_public
 
@@ -119,3 +119,12 @@ def withdrawn_since(connection: Connection, moment: datetime) -> list[str]:
     """The ids of books that were public, and have since been hidden, withdrawn or removed."""
     hidden = select(books.c.id).where(books.c.was_public, ~is_public(), books.c.changed_at >= moment)
     return sorted(connection.scalars(hidden.union(select(removals.c.book_id).where(removals.c.at >= moment))))
+
+
+DATED_BOOKS = select(func.aggregate_strings(books.c.id + cast(books.c.changed_at, Text), ",")).where(STATES["on shelf"])
+
+
+def shelf_state(connection: Connection) -> tuple[object, ...]:
+    """It differs after any change to a book on the shelf, or to a collection."""
+    described = connection.execute(select(*collections.c["id", "label", "summary"]).order_by(collections.c.id))
+    return connection.scalar(DATED_BOOKS), *map(tuple, described)

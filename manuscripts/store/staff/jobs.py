@@ -94,9 +94,11 @@ def count_unfinished(connection: Connection) -> int:
 
 
 def next_jobs(connection: Connection, host: str) -> list[Job]:
-    """Those that are running, since their workers may have died, and the first few that wait."""
+    """Those that are running, since their workers may have died, and the first few that wait: new ones first."""
     running = _jobs(connection, jobs.c.host == host, jobs.c.state == State.RUNNING, limit=1000)
-    return running + _jobs(connection, jobs.c.host == host, jobs.c.state == State.WAITING, limit=20)
+    waiting = jobs.c.host == host, jobs.c.state == State.WAITING
+    new = _jobs(connection, *waiting, jobs.c.starts == 0, limit=20)
+    return running + new + _jobs(connection, *waiting, jobs.c.starts > 0, limit=20)
 
 
 def start_job(connection: Connection, job_id: int) -> bool:
@@ -104,6 +106,10 @@ def start_job(connection: Connection, job_id: int) -> bool:
     return bool(
         connection.execute(query.values(state=State.RUNNING, starts=jobs.c.starts + 1, paused_until=None)).rowcount
     )
+
+
+def postpone_job(connection: Connection, job_id: int) -> None:
+    connection.execute(jobs.update().filter_by(id=job_id, state=State.RUNNING).values(state=State.WAITING))
 
 
 def finish_job(connection: Connection, job_id: int, failure: str | None, note: str | None = None) -> None:
