@@ -70,6 +70,7 @@ def serve(library: "Library", host: str, port: int, no_worker: bool) -> None:
     from waitress.server import create_server
 
     from app.web import create_app
+    from app.web.lines import THREADS
     from app.web.staff.unsent_forms import LARGEST_REQUEST
     from app.web.waiting import WaitingSite
     from manuscripts.library.searching import prepare
@@ -97,7 +98,7 @@ def serve(library: "Library", host: str, port: int, no_worker: bool) -> None:
             site,
             host=host,
             port=port,
-            threads=14,  # Queries by model hold at most six.
+            threads=THREADS,
             connection_limit=500,
             asyncore_use_poll=True,
             max_request_body_size=LARGEST_REQUEST,
@@ -115,6 +116,7 @@ def serve(library: "Library", host: str, port: int, no_worker: bool) -> None:
     click.echo(
         f"Serving {library.folder} at http://{shown_host}:{getattr(server, 'effective_port', port)}/ (Ctrl-C stops)"
     )
+    sys.setswitchinterval(0.0005)  # Beside a costly request, a cheap one waits this long after each query.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that the model's process is ended in good order
     try:
         server.run()

@@ -7,6 +7,7 @@ from flask_wtf.csrf import CSRFProtect
 
 from app.web import errors, feeds, images, markup, staff
 from app.web.current import NumberConverter, this_url
+from app.web.lines import add_lines
 from app.web.patrons import books, finding, identity, pages, pictures, records, shelf
 from app.web.security import PublishedAt, add_headers, secret_key
 from app.web.staff import sign_in
@@ -45,7 +46,8 @@ def create_app(library: Library) -> Flask:
     site.jinja_env.filters.update(markup.FILTERS)
 
     sign_in.logins.init_app(site)
-    site.before_request(staff.guard)  # first: the CSRF check reads the form, and the guard says how large it may be
+    add_lines(site)
+    site.before_request(staff.guard)  # before the CSRF check reads the form: it says how large that may be
     protection = CSRFProtect(site)
     for view in (sign_in.keep_form, finding.by_image, feeds.api.by_image):  # They change nothing.
         protection.exempt(view)

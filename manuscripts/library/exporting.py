@@ -12,6 +12,7 @@ from manuscripts.publish.cover_files import export_covers
 from manuscripts.publish.csv_export import csv_export
 from manuscripts.publish.export_folder import ExportFolder
 from manuscripts.publish.iiif.holders_manifests import export_manifests
+from manuscripts.publish.iiif.static_files import export_iiif
 from manuscripts.publish.json_export import json_export
 from manuscripts.publish.labels import export_labels
 from manuscripts.publish.picture_dataset import export_pictures
@@ -59,8 +60,6 @@ def export_files(
     with library.catalogue().reading() as connection:
         folder = ExportFolder(out, f"{form}-{library.id}")
         if form == "iiif":
-            from manuscripts.publish.iiif.static_files import export_iiif  # iiif-prezi3 is slow to load.
-
             export_iiif(connection, folder, scope, base_url or "", library.settings["site_title"])
         elif form == "manifests":
             export_manifests(connection, folder, scope, base_url)

@@ -11,6 +11,7 @@ from manuscripts.domain.limits import DISPLAY_SIDE
 from manuscripts.publish.export_folder import ExportFolder
 from manuscripts.publish.scope import Scope
 from manuscripts.publish.thumbnails import thumbnail
+from manuscripts.publish.versions import book_version
 from manuscripts.store.selections import chosen_pages
 
 LONGEST_NAME = 200
@@ -58,7 +59,8 @@ def export_covers(
     names = CoverNames(connection, name_by)
     for book in scope.books(connection, "on shelf", lambda book: out.holds(names.of(book))):
         if name := names.of(book):
-            put_cover(connection, out, name, book, side, aspect)
+            put = partial(put_cover, connection, out, name, book, side, aspect)
+            out.put_group(book.id, (book_version(book), name, side, aspect), put)
         else:
             out.left_out[book.id] = names.obstacle(book) or ""
     if scope.changed_since and (withdrawn := scope.withdrawn(connection)):

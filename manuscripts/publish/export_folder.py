@@ -1,10 +1,12 @@
 """A folder that we export to. A ledger there lists our files, so that only those are ever replaced or deleted."""
 
 import json
+import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from hashlib import sha256
+from itertools import islice
 from pathlib import Path
 
 from manuscripts.domain.errors import FrontispieceError
@@ -12,6 +14,11 @@ from manuscripts.domain.provenance.rights import Terms
 from manuscripts.publish.embedded_terms import with_terms
 
 OUR_NAMES = re.compile(r"(\w+/)*[\w%-][\w.%-]*\.(jpg|json|csv)")
+GROUP = "*"
+
+
+def _stamp(made_from: object) -> str:
+    return sha256(json.dumps(made_from, default=repr).encode()).hexdigest()[:16]
 
 
 class ExportFolder:
@@ -19,10 +26,12 @@ class ExportFolder:
         """`name` tells this library's and format's ledger from others in the same folder."""
         folder.mkdir(parents=True, exist_ok=True)
         self.folder, self.ledger = folder, folder / f".frontispiece-{name}"
-        # A line for each file, with a stamp of what it shows. A later line replaces an earlier one.
+        # A line for each file, with a stamp of what it shows, and for each group. A later line replaces an earlier one.
         lines = self.ledger.read_text("ascii", "replace").splitlines() if self.ledger.exists() else []
-        entries = (line.strip().partition(" ") for line in lines)
+        entries = [line.strip().partition(" ") for line in lines]
         self.earlier = {name: stamp for name, _, stamp in entries if OUR_NAMES.fullmatch(name)}
+        self.earlier_groups = {name: rest.split() for name, _, rest in entries if name.startswith(GROUP) and rest}
+        self.groups: dict[str, str] = {}
         self.current: dict[str, str] = {}
         self.written = self.deleted = 0
         self.left_out: dict[str, str] = {}  # by book id: why
@@ -34,15 +43,39 @@ class ExportFolder:
 
     def put(self, name: str, made_from: object, make: Callable[[], bytes]) -> None:
         """`make` is called only if `made_from` differs from last time."""
-        path, stamp = self.folder / name, sha256(json.dumps(made_from, default=repr).encode()).hexdigest()[:16]
+        path, stamp = self.folder / name, _stamp(made_from)
         if name not in self.earlier and path.exists():
             raise FrontispieceError(f"{path} was not written by this library's export. Move it, or use another --out.")
         if self.earlier.get(name) != stamp or not path.exists():
-            with self.ledger.open("a") as ledger:  # first, so that a crash leaves no file of ours unlisted
-                ledger.write(f"\n{name}")
+            self._note(name)  # first, so that a crash leaves no file of ours unlisted
             self._replace(path, make())
+            self._note(f"{name} {stamp}")
             self.written += 1
         self.current[name] = stamp
+
+    def put_group(self, key: str, made_from: object, put_files: Callable[[], object]) -> None:
+        """`put_files` is not even called if `made_from` is as last time, and so are the files that it put then."""
+
+        def check(names: Iterable[str], stamps: Mapping[str, str]) -> str:
+            return _stamp([made_from, *((name, stamps.get(name)) for name in names)])
+
+        key, count = GROUP + key, len(self.current)
+        checked, *names = self.earlier_groups.get(key, [""])
+        if names and checked == check(names, self.earlier) and all(map(self._exists, names)):
+            self.current |= {name: self.earlier[name] for name in names}
+            self.groups[key] = " ".join([checked, *names])
+            return
+        put_files()
+        names = list(islice(reversed(self.current), len(self.current) - count))
+        self.groups[key] = " ".join([check(names, self.current), *names])
+        self._note(f"{key} {self.groups[key]}")
+
+    def _exists(self, name: str) -> bool:
+        return os.access(f"{self.folder}/{name}", os.F_OK)  # A Path would take longer than the look.
+
+    def _note(self, line: str) -> None:
+        with self.ledger.open("a") as ledger:
+            ledger.write(f"\n{line}")
 
     def put_image(self, name: str, made_from: object, make: Callable[[], bytes], terms: Terms) -> None:
         self.put(name, (made_from, terms), lambda: with_terms(make(), terms))
@@ -64,4 +97,5 @@ class ExportFolder:
             for parent in Path(name).parents[:-1]:
                 with suppress(OSError):  # unless it is empty
                     (self.folder / parent).rmdir()
-        self._replace(self.ledger, "\n".join(f"{name} {stamp}" for name, stamp in self.current.items()).encode())
+        lines = (f"{name} {stamp}" for name, stamp in (self.current | self.groups).items())
+        self._replace(self.ledger, "\n".join(lines).encode())

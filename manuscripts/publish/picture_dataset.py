@@ -13,6 +13,8 @@ from manuscripts.publish.export_folder import ExportFolder
 from manuscripts.publish.public_urls import PublicUrls
 from manuscripts.publish.scope import Scope
 from manuscripts.publish.thumbnails import thumbnail
+from manuscripts.publish.versions import book_version
+from manuscripts.store.books import each_book
 from manuscripts.store.display_crops import box_text
 from manuscripts.store.shelf.pictures import pictures_of
 
@@ -40,10 +42,14 @@ PICTURE_COLUMNS = (
 )
 
 
+def _file_of(picture: Picture) -> str:
+    return f"{picture.book_id}/{picture.id}.jpg"
+
+
 def _row(connection: Connection, book: Book, picture: Picture, base_url: str | None) -> Record:
     record = picture_record(connection, picture, book, PublicUrls(base_url or ""))
     return record | {
-        "file": f"{book.id}/{picture.id}.jpg",
+        "file": _file_of(picture),
         "book": without_markup(book.label),
         "shelfmark": book.shelfmark,
         "record_id": book.record_id,
@@ -57,12 +63,27 @@ def _row(connection: Connection, book: Book, picture: Picture, base_url: str | N
 def export_pictures(
     connection: Connection, out: ExportFolder, scope: Scope, side: int, base_url: str | None, initials: bool
 ) -> None:
-    lines = [",".join(PICTURE_COLUMNS) + "\r\n"]
+    def wanted(book: Book) -> list[Picture]:
+        return [picture for picture in pictures_of(connection, book.id) if initials or picture.type != INITIAL]
+
+    def put_images(book: Book) -> None:
+        for picture in wanted(book):
+            make = partial(thumbnail, connection, picture, side)
+            out.put_image(_file_of(picture), (picture.look, side), make, book.terms_of(picture))
+
+    def put_table() -> None:
+        rows = (
+            _row(connection, book, one, base_url)
+            for book in each_book(connection, list(versions))
+            for one in wanted(book)
+        )
+        lines = (csv_line(map(row.get, PICTURE_COLUMNS)) for row in rows)
+        out.put_text(TABLE_FILE, "".join([",".join(PICTURE_COLUMNS) + "\r\n", *lines]))
+
+    versions = {}
     for book in scope.books(connection, "public", lambda book: out.holds(book.id)):
-        for picture in pictures_of(connection, book.id):
-            if initials or picture.type != INITIAL:
-                row, make = _row(connection, book, picture, base_url), partial(thumbnail, connection, picture, side)
-                out.put_image(row["file"], (picture.look, side), make, book.terms_of(picture))
-                lines.append(csv_line(map(row.get, PICTURE_COLUMNS)))
-    out.put_text(TABLE_FILE, "".join(lines))
+        if initials or book.picture_count:
+            versions[book.id] = book_version(book)
+            out.put_group(book.id, (versions[book.id], side, initials), partial(put_images, book))
+    out.put_group(TABLE_FILE, (versions, base_url, initials), put_table)
     out.finish()

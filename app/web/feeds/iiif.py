@@ -3,7 +3,8 @@
 from flask import Blueprint, Response, current_app
 
 from app.web.current import base_url, current_library
-from manuscripts.library.patrons.feeds import iiif_collection, iiif_manifest
+from app.web.documents import kept_document
+from manuscripts.library.patrons.feeds import iiif_collection, iiif_manifest, manifest_version, shelf_version
 
 MEDIA_TYPE = 'application/ld+json;profile="http://iiif.io/api/presentation/3/context.json"'
 
@@ -12,11 +13,18 @@ blueprint = Blueprint("iiif", __name__)
 
 @blueprint.get("/books/<book_id>/manifest.json")
 def manifest(book_id: str) -> Response:
-    return Response(iiif_manifest(current_library(), book_id, base_url()), content_type=MEDIA_TYPE)
+    library = current_library()
+    return kept_document(
+        lambda: manifest_version(library, book_id), lambda: iiif_manifest(library, book_id, base_url()), MEDIA_TYPE
+    )
 
 
 @blueprint.get("/collection.json")
 @blueprint.get("/collections/<int:collection_id>/collection.json")
 def collection(collection_id: int | None = None) -> Response:
-    document = iiif_collection(current_library(), collection_id, current_app.config["SITE_TITLE"], base_url())
-    return Response(document, content_type=MEDIA_TYPE)
+    library, title = current_library(), current_app.config["SITE_TITLE"]
+    return kept_document(
+        lambda: (shelf_version(library), title),
+        lambda: iiif_collection(library, collection_id, title, base_url()),
+        MEDIA_TYPE,
+    )

@@ -8,8 +8,10 @@ from flask.typing import ResponseReturnValue
 
 from app.web import images
 from app.web.current import base_url, current_library, number_argument
+from app.web.documents import kept_document
 from manuscripts.domain.limits import SMALLEST_SIDE
 from manuscripts.domain.text import without_markup
+from manuscripts.library.patrons.feeds import shelf_version
 from manuscripts.library.patrons.records import book_of_record, highlights_screen, sitemap
 
 STRIP = {"width": 720, "height": 260}
@@ -63,10 +65,14 @@ def oembed() -> Response:
 
 @blueprint.get("/sitemap.xml")
 def site_map() -> Response:
-    page = number_argument("page")
-    entries, pager = sitemap(current_library(), page, base_url())
-    parts = range(1, pager.last + 1) if not page and pager.last > 1 else ()
-    return Response(render_template("sitemap.xml", entries=entries, parts=parts), mimetype="application/xml")
+    library, page = current_library(), number_argument("page")
+
+    def build() -> str:
+        entries, pager = sitemap(library, page, base_url())
+        parts = range(1, pager.last + 1) if not page and pager.last > 1 else ()
+        return render_template("sitemap.xml", entries=entries, parts=parts)
+
+    return kept_document(lambda: (shelf_version(library), page), build, "application/xml; charset=utf-8")
 
 
 @blueprint.get("/robots.txt")

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection
 
-from manuscripts.domain.books import BookFilter
+from manuscripts.domain.books import Book, BookFilter
 from manuscripts.domain.errors import found
 from manuscripts.domain.pictures import Matches, PictureMatch
 from manuscripts.domain.text import without_markup
@@ -13,6 +13,7 @@ from manuscripts.library.patrons.pictures import books_of
 from manuscripts.library.patrons.shelf import on_shelf
 from manuscripts.library.searching import meaning_of
 from manuscripts.library.workspace import Workspace, reads
+from manuscripts.publish import versions
 from manuscripts.publish.api import Record as Record
 from manuscripts.publish.api import book_details, book_summary, picture_record
 from manuscripts.publish.iiif.collections import collection
@@ -91,11 +92,22 @@ def collection_records(connection: Connection, base_url: str) -> list[Record]:
     ]
 
 
+def _with_manifest(connection: Connection, book_id: str) -> Book:
+    book = found(public_book(connection, book_id))
+    return found(book if book.cover_kind else None)
+
+
+@reads
+def manifest_version(connection: Connection, book_id: str) -> str:
+    return versions.book_version(_with_manifest(connection, book_id))
+
+
 @reads
 def iiif_manifest(connection: Connection, book_id: str, base_url: str) -> str:
-    book = found(public_book(connection, book_id))
-    found(book.cover_kind)
-    return manifest(connection, book, PublicUrls(base_url))
+    return manifest(connection, _with_manifest(connection, book_id), PublicUrls(base_url))
+
+
+shelf_version = reads(versions.shelf_version)
 
 
 @reads

@@ -84,7 +84,7 @@ def wall_screen(library: Workspace, query: PictureQuery, page: int) -> Screen:
 
 
 def beside_books(library: Workspace, among: BookFilter) -> Screen:
-    """The first pictures for a search of the shelf, which never waits for the model to load."""
+    """The first pictures for a search of the shelf, which waits only a moment for the model."""
     query, meaning, notice = PictureQuery(replace(among, words=""), PictureFilter(), among.words), None, None
     try:
         meaning = searching.meaning_of(library, query.words, if_ready=True)

@@ -1,7 +1,6 @@
 """The site's images. Only a request from staff is answered for what is hidden."""
 
 import re
-import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from hashlib import sha256
@@ -11,7 +10,7 @@ from sqlalchemy import Connection
 
 from manuscripts.curation.shown import any_picture, shown_crop
 from manuscripts.domain.books import Book
-from manuscripts.domain.errors import Busy, ReadError, found
+from manuscripts.domain.errors import ReadError, found
 from manuscripts.domain.limits import DISPLAY_SIDE
 from manuscripts.domain.pages import Page
 from manuscripts.domain.pictures import PageCrop
@@ -28,7 +27,6 @@ from manuscripts.store.selections import chosen_pages
 from manuscripts.store.shelf.pictures import public_picture
 
 SCAN_SIDE = 5000
-_scan_readers = threading.Semaphore(2)  # A master can take seconds, and the shelf must not wait behind such requests.
 
 
 @dataclass(frozen=True)
@@ -107,13 +105,9 @@ def scan_jpeg(library: Workspace, query: ImageQuery, book_id: str, page_id: int)
     file = found(image.file if image.file and is_unchanged(image.file) else None)
 
     def make() -> bytes:
-        if not _scan_readers.acquire(blocking=False):
-            raise Busy("Other scans are being read. Please try again in a moment.")
         try:
             return to_jpeg(read_scan(file, SCAN_SIDE)[0])
         except ReadError:
             return b""
-        finally:
-            _scan_readers.release()
 
     return _jpeg(query, (image.key, SCAN_SIDE), make)

@@ -1,12 +1,12 @@
 """The shelf, or one of its collections, with a thumbnail for each member."""
 
-from iiif_prezi3 import Collection, CollectionRef, ManifestRef
+from pydantic_core import to_json
 from sqlalchemy import Connection
 
 from manuscripts.domain.books import Book, BookFilter
 from manuscripts.domain.provenance.rights import Terms, rights_name
 from manuscripts.iiif.values import as_lines
-from manuscripts.publish.iiif.values import credit, jpeg, label, pair, present, rich_value
+from manuscripts.publish.iiif.values import canonical, checked, credit, jpeg, label, pair, present, rich_value
 from manuscripts.publish.public_urls import PublicUrls
 from manuscripts.store.books import each_book
 from manuscripts.store.collections import shelf_collections, summary_of
@@ -30,8 +30,7 @@ def collection(
     connection: Connection, collection_id: int | None, name: str, urls: PublicUrls, only: set[str] | None = None
 ) -> str:
     """The whole shelf lists its collections, and then every book, or `only` some."""
-
-    own_terms = own_terms_of_covers(connection)
+    urls, own_terms = canonical(urls), own_terms_of_covers(connection)
 
     def terms_of_cover(book: Book) -> Terms:
         return own_terms.get(book.id, Terms()).within(book.about.terms)
@@ -47,20 +46,14 @@ def collection(
         return present(thumbnail=[jpeg(urls.thumbnail(book.id))], requiredStatement=statement)
 
     members = [
-        CollectionRef(id=urls.collection(member), type="Collection", label=label(title), **face(member))
+        {"id": urls.collection(member), "type": "Collection", "label": label(title), **face(member)}
         for member, title in ({} if collection_id else collections_with(connection, only)).items()
     ]
     for book in each_book(connection, _members(connection, collection_id, only)):
         address, thumbnail = urls.manifest(book.id), [jpeg(urls.thumbnail(book.id))]
-        members.append(
-            ManifestRef(
-                id=address,
-                label=label(book.label),
-                thumbnail=thumbnail,
-                **credit(book.about, terms_of_cover(book), address),
-            )
-        )
+        member = {"id": address, "type": "Manifest", "label": label(book.label), "thumbnail": thumbnail}
+        members.append(member | credit(book.about, terms_of_cover(book), address))
     summary = summary_of(connection, collection_id)
     about = face(collection_id) | present(summary=summary and rich_value(summary))
-    document = Collection(id=urls.collection(collection_id), label=label(name), items=members, **about)
-    return str(document.json())
+    head = checked("Collection", id=urls.collection(collection_id), label=label(name), **about)
+    return to_json(head | {"items": members}).decode()

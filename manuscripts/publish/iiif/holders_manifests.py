@@ -1,6 +1,7 @@
 """A holder's own manifest, unchanged but for its thumbnail and where it starts."""
 
 import json
+from functools import partial
 
 from sqlalchemy import Connection
 
@@ -14,8 +15,9 @@ from manuscripts.publish.export_folder import ExportFolder
 from manuscripts.publish.links import image_region_url
 from manuscripts.publish.public_urls import PublicUrls
 from manuscripts.publish.scope import Scope
+from manuscripts.publish.versions import book_version
 from manuscripts.store.pages import get_page
-from manuscripts.store.readings.sources import latest_manifest
+from manuscripts.store.readings.sources import latest_manifest, manifest_read_at
 from manuscripts.store.selections import chosen_pages
 
 
@@ -61,7 +63,12 @@ def _put(connection: Connection, out: ExportFolder, book: Book, base_url: str | 
 
 def export_manifests(connection: Connection, out: ExportFolder, scope: Scope, base_url: str | None) -> None:
     """A book from files has none."""
-    for book in scope.books(connection, "on shelf", lambda book: out.holds(PublicUrls().book(book.id))):
+
+    def put(book: Book) -> None:
         if why := _put(connection, out, book, base_url):
             out.left_out[book.id] = why
+
+    for book in scope.books(connection, "on shelf", lambda book: out.holds(PublicUrls().book(book.id))):
+        made_from = book_version(book), manifest_read_at(connection, book.id), base_url
+        out.put_group(book.id, made_from, partial(put, book))
     out.finish()

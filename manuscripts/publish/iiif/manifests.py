@@ -1,11 +1,10 @@
 """A public book's manifest."""
 
-import json
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from iiif_prezi3 import CanvasRef, Manifest
+from pydantic_core import to_json
 from sqlalchemy import Connection
 
 from manuscripts.domain.books import Book
@@ -16,6 +15,8 @@ from manuscripts.iiif.about import DIRECTIONS
 from manuscripts.publish.iiif.canvases import canvas
 from manuscripts.publish.iiif.values import (
     Node,
+    canonical,
+    checked,
     credit,
     jpeg,
     label,
@@ -51,7 +52,7 @@ def _canvas_ids(pages: Sequence[Page], book: Book, urls: PublicUrls) -> dict[int
 
 
 def _range(range_id: str, name: str, canvas_ids: Sequence[str]) -> Node:
-    items = [CanvasRef(id=canvas_id, type="Canvas") for canvas_id in canvas_ids]
+    items = [{"id": canvas_id, "type": "Canvas"} for canvas_id in canvas_ids]
     return {"id": range_id, "type": "Range", "label": label(name), "items": items}
 
 
@@ -70,6 +71,7 @@ def _contents(ranges: list[dict[str, Any]], canvas_ids: dict[int | None, str], h
 
 
 def manifest(connection: Connection, book: Book, urls: PublicUrls) -> str:
+    urls = canonical(urls)
     about, home, decided = public_about(book), urls.book(book.id), decisions_on(connection, book.id)
     sizes = {
         leaf.id: (leaf.width, leaf.height) for leaf in leaves_of(connection, book.id) if leaf.width and leaf.height
@@ -97,8 +99,9 @@ def manifest(connection: Connection, book: Book, urls: PublicUrls) -> str:
         + link(about.record_url, "Catalogue record"),
         seeAlso=link(holders_manifest(book), "The holder's manifest", "Manifest", "application/ld+json"),
         partOf=[{"id": urls.collection(one), "type": "Collection"} for one in shelf_collections(connection, book.id)],
-        structures=[_range(f"{home}/range/highlights", "Highlights", chosen)] * bool(chosen)
-        + _contents(about.ranges, ids, home),
+    )
+    ranges = [_range(f"{home}/range/highlights", "Highlights", chosen)] * bool(chosen) + _contents(
+        about.ranges, ids, home
     )
     pictures: defaultdict[int, list[Picture]] = defaultdict(list)
     for picture in pictures_of(connection, book.id):
@@ -108,9 +111,8 @@ def manifest(connection: Connection, book: Book, urls: PublicUrls) -> str:
         canvas(page, ids[page.index], book, sizes.get(page.id), pictures[page.id], alt_texts.get(page.id), urls)
         for page in pages
     ]
-    document = Manifest(id=urls.manifest(book.id), label=label(book.label), items=items, **rights | properties)
-    if not (crops and crops[0].own_terms):
-        return str(document.json())
-    with_terms = json.loads(document.json())  # iiif-prezi3 drops a thumbnail's terms.
-    with_terms["thumbnail"][0] |= terms_properties(book.terms_of(crops[0]), about)
-    return json.dumps(with_terms, ensure_ascii=False)
+    head = checked("Manifest", id=urls.manifest(book.id), label=label(book.label), **rights | properties)
+    document = head | {"items": items} | present(structures=ranges)
+    if crops and crops[0].own_terms:  # iiif-prezi3 drops a thumbnail's terms.
+        document["thumbnail"][0] |= terms_properties(book.terms_of(crops[0]), about)
+    return to_json(document).decode()

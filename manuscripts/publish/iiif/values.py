@@ -1,6 +1,7 @@
 """Text and links from other people's manifests, in the forms that version 3 allows."""
 
 import html
+import json
 import re
 from typing import Any
 from urllib.parse import quote
@@ -12,6 +13,7 @@ from manuscripts.domain.provenance.rights import Terms
 from manuscripts.domain.text import is_markup, safe_markup, without_markup
 from manuscripts.iiif.values import as_lines
 from manuscripts.publish.links import public_url
+from manuscripts.publish.public_urls import PublicUrls
 
 Node = dict[str, Any]
 
@@ -29,6 +31,10 @@ def uri(address: str | None) -> str | None:
         re.sub("%(?![0-9a-fA-F]{2})", "%25", quote(part, "%/:?@!$&'()*+,;=")) for part in (path, fragment)
     )
     return f"{origin}{path}{'#' if fragment else ''}{fragment}"
+
+
+def canonical(urls: PublicUrls) -> PublicUrls:
+    return PublicUrls(uri(urls.base) or urls.base)
 
 
 def label(text: str) -> Node:
@@ -92,3 +98,10 @@ def terms_properties(terms: Terms, about: About) -> Node:
 
 def present(**properties: Any) -> Node:
     return {name: value for name, value in properties.items() if value}
+
+
+def checked(kind: str, **properties: Any) -> Node:
+    """A document's own properties, by way of iiif-prezi3. Its items are left out, since checking them takes seconds."""
+    import iiif_prezi3  # It is slow to load, and an unchanged export never needs it.
+
+    return dict(json.loads(getattr(iiif_prezi3, kind)(items=[], **properties).json()))

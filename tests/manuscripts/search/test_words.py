@@ -4,10 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from manuscripts import open_library
-from manuscripts.analysis.query_model import QUERIES_AT_ONCE, QueryModel
+from manuscripts.analysis.query_model import QueryModel
 from manuscripts.selection.taste.meaning import least_match, shipped_vectors, vocabulary
 from tests.support import meanings
-from tests.support.cli import wait_for
 from tests.support.meanings import depict, picture_book, picture_of
 from tests.support.site import Site
 
@@ -123,20 +122,20 @@ def test_a_long_query_is_refused_but_still_finds_books(books, site):
     assert "1 book" in site.open(f"/?q={'voyages+' * 30}").text
 
 
-def test_only_a_few_queries_wait_for_the_model_and_the_shelf_never_does(books, site, monkeypatch):
+def test_the_shelf_waits_only_a_moment_for_the_model(books, site, monkeypatch):
     go_on = threading.Event()
     monkeypatch.setattr(QueryModel, "encode", staticmethod(lambda *query: go_on.wait(60) and meanings.encode(*query)))
     assert "The picture search is starting" in site.open("/?q=voyages").text
+    go_on.set()
+    assert len(ids(site, "q=ships")) == 3
+    go_on.clear()
     with ThreadPoolExecutor(8) as pool:
         asked = [pool.submit(site.app.test_client().get, f"/api/pictures?q=word{number}") for number in range(8)]
-        wait_for(lambda: sum(one.done() for one in asked) == 8 - (QUERIES_AT_ONCE - 1))
-        assert {(one.result().status_code, one.result().headers["Retry-After"]) for one in asked if one.done()} == {
-            (503, "2")
-        }
-        assert "1 book" in site.open("/?q=voyages").text
+        for words in ("voyages", "voyage", "voyag", "voya"):
+            text = site.open(f"/?q={words}").text
+            assert "1 book" in text and "Wait for the pictures" in text
         go_on.set()
-    assert sum(one.result().status_code == 200 for one in asked) == QUERIES_AT_ONCE - 1
-    assert len(ids(site, "q=ships")) == 3
+    assert [one.result().status_code for one in asked] == [200] * 8
 
 
 def test_without_the_models_files_the_site_works_and_says_what_is_missing(books, catalogue, cli, tmp_path, monkeypatch):
