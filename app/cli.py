@@ -22,6 +22,11 @@ class Commands(click.Group):
             from manuscripts.domain.provenance.credentials import masked
 
             raise click.ClickException(masked(str(error))) from error
+        except ModuleNotFoundError as error:
+            if error.name not in ("torch", "timm"):
+                raise
+            advice = "`make demo` leaves it out, and `make install` adds it"
+            raise click.ClickException(f"This needs {error.name}, which is not installed: {advice}.") from error
         except BrokenPipeError:
             raise
         except OSError as error:
