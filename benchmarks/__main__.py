@@ -1,9 +1,9 @@
-"""Print the table of docs/speed.md, measured on this machine."""
+"""Print the tables of docs/speed.md, measured on this machine."""
 
 import platform
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,12 +12,18 @@ import click
 from benchmarks import ingesting, serving
 from benchmarks.curators import curator_figures
 from benchmarks.figures import Figure
+from benchmarks.hosts import shelf_figures
+from benchmarks.interfaces.table import file_command_figures, interface_figures
 from benchmarks.large_library import generate
+from benchmarks.masters import master_figures
 from benchmarks.searching import search_figures
-from manuscripts.analysis.shared_model import CORES
+from benchmarks.workers import worker_figures
+from manuscripts.domain.analysis import Kind
 from manuscripts.lab.training.corpus import read_books
+from saliency.runtimes.interface import CORES
 
-PARTS = ("cpu", "latency", "gpu", "start-up", "library", "search", "taste")
+INGESTING = "start-up", "cpu", "memory", "masters", "host", "workers", "gpu"
+PARTS = *INGESTING, "commands", "site", "python", "files", "library", "search", "taste"
 
 
 def hardware() -> str:
@@ -36,36 +42,47 @@ def ingested(library: Path, corpus: Path) -> Path:
 
 
 def measure(part: str, data: Path, work: Path, books: int, postgresql: str | None) -> Iterator[Figure]:
-    corpus = data / "corpus/dev"
-    labelled = read_books(corpus)
-    entries = [entry for book in labelled for entry in book]
-    if part == "cpu":
-        yield from ingesting.folder_figures(corpus, entries, work)
-    elif part == "latency":
-        yield from ingesting.latency_figures(data, max(labelled, key=len), work)
-    elif part == "gpu":
-        yield from ingesting.gpu_figures(corpus, entries, work)
-    elif part == "start-up":
-        yield from serving.start_up_figures()
-    elif part == "taste":
-        yield from curator_figures(ingested(work / "training", data / "corpus/train"))
-    elif part == "search":
-        yield from search_figures(work, ingested(work / "balanced", corpus), postgresql)
-    else:
-        ingested(work / "balanced", corpus)
-        large, tenth = (work / f"{count}-books" for count in (books, books // 10))
-        for folder, count in ((large, books), (tenth, books // 10)):
-            if not folder.exists():
-                generate(folder, count, work / "balanced")
-        yield from serving.large_library_figures(large, tenth, ingesting.ordinary_book(work / "new-book", entries, 100))
+    corpus, training = data / "corpus/dev", data / "corpus/train"
+    entries = [entry for book in read_books(corpus) for entry in book]
+
+    def libraries() -> tuple[Path, Path, Path]:
+        """A large one, one a tenth of its size, and a book to add to them."""
+        for count in (books, books // 10):
+            if not (work / f"{count}-books").exists():
+                generate(work / f"{count}-books", count, ingested(work / "balanced", corpus))
+        return (
+            work / f"{books}-books",
+            work / f"{books // 10}-books",
+            ingesting.ordinary_book(work / "new-book", entries, 100),
+        )
+
+    def short_books() -> list[Path]:
+        fit = (book for book in read_books(training) if any(one.pictures for one in book) and len(book) < 8)
+        return [book[0].path.parent for book in fit if any(one.kind == Kind.TEXT for one in book)]
+
+    parts: dict[str, Callable[[], Iterator[Figure]]] = {
+        "start-up": lambda: ingesting.start_up_figures(entries, work),
+        "cpu": lambda: ingesting.folder_figures(corpus, entries, work),
+        "memory": lambda: ingesting.memory_figures(entries, work),
+        "masters": lambda: master_figures(next(one.path for one in entries if one.kind == Kind.DECORATED), work),
+        "host": lambda: shelf_figures(data, entries, work),
+        "workers": lambda: worker_figures(postgresql, entries, work),
+        "gpu": lambda: ingesting.gpu_figures(corpus, entries, work),
+        "files": lambda: file_command_figures(short_books(), work),
+        "library": lambda: serving.large_library_figures(*libraries()),
+        "search": lambda: search_figures(work, ingested(work / "balanced", corpus), postgresql),
+        "taste": lambda: curator_figures(ingested(work / "training", training)),
+    }
+    work.mkdir(parents=True, exist_ok=True)
+    return parts[part]() if part in parts else interface_figures(part, *libraries(), postgresql)
 
 
 @click.command(help=__doc__)
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--only", type=click.Choice(PARTS), multiple=True, help="Measure just these parts.")
-@click.option("--books", type=click.IntRange(1000), default=5000, show_default=True, help="In the large library.")
+@click.option("--books", type=click.IntRange(500), default=1000, show_default=True, help="In the large library.")
 @click.option("--work", type=click.Path(file_okay=False, path_type=Path), help="Keep the generated libraries here.")
-@click.option("--postgresql", metavar="URL", help="An empty database, to measure searching there too.")
+@click.option("--postgresql", metavar="URL", help="A server on which to make scratch databases, and measure those too.")
 def main(data: Path, only: tuple[str, ...], books: int, work: Path | None, postgresql: str | None) -> None:
     click.echo(f"{hardware()}\n\n| | Frontispiece | Beside it |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
@@ -74,4 +91,5 @@ def main(data: Path, only: tuple[str, ...], books: int, work: Path | None, postg
                 click.echo(f"| {' | '.join(figure)} |")
 
 
-main(prog_name="python -m benchmarks")
+if __name__ == "__main__":
+    main(prog_name="python -m benchmarks")

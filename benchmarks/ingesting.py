@@ -1,34 +1,41 @@
-"""The speed, memory and disk space of `ingest`."""
+"""The speed, memory and disk space of `ingest`, from folders."""
 
 import json
 import random
 import shutil
-import statistics
 import subprocess
 import sys
-import time
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import requests
-
-from benchmarks.figures import Figure, Run, command, run
+from benchmarks.figures import Figure, Run, command, run, timed
 from benchmarks.other_croppers import smartcrop
 from manuscripts.domain.analysis import Kind
 from manuscripts.lab.training.corpus import Entry
 
-DELAY, CONNECTIONS = 0.2, 2
-# A guess at an ordinary manuscript. The corpus is chosen for its pictures, and has five times as many.
-ORDINARY_BOOK = {Kind.PICTURE: 5, Kind.DECORATED: 7, Kind.TEXT: 83, Kind.BLANK: 3, Kind.BINDING: 2}
+# In per cent. The corpus is chosen for its pictures, and has five times as many.
+PLAIN_BOOK = {Kind.PICTURE: 5, Kind.TEXT: 91, Kind.BLANK: 3, Kind.BINDING: 1}
+DECORATED_BOOK = PLAIN_BOOK | {Kind.DECORATED: 7, Kind.TEXT: 84}
+EMBED = """
+import time, numpy
+from manuscripts.analysis.model_files import ModelChoice
+from manuscripts.analysis.networks.loading import Networks
+embed, views = Networks(ModelChoice(device="cuda"), 1).embed, numpy.zeros((2048, 3, 224, 224), "uint8")
+embed(views[:32])
+start = time.perf_counter()
+embed(views)
+print(round(len(views) / (time.perf_counter() - start)))
+"""
 
 
-def ordinary_book(folder: Path, entries: list[Entry], pages: int) -> Path:
-    chance = random.Random(0)
-    by_kind = {kind: [entry.path for entry in entries if entry.kind == kind] for kind in ORDINARY_BOOK}
+def ordinary_book(folder: Path, entries: list[Entry], pages: int, mix: dict[Kind, int] = PLAIN_BOOK) -> Path:
+    chance = random.Random(folder.name)
+    by_kind = {kind: [entry.path for entry in entries if entry.kind == kind] for kind in mix}
+    kinds = [kind for kind, share in mix.items() for _ in range(round(pages * share / 100))]
+    chance.shuffle(kinds)
     folder.mkdir(parents=True, exist_ok=True)
-    for number, kind in enumerate(chance.choices(list(ORDINARY_BOOK), list(ORDINARY_BOOK.values()), k=pages)):
-        shutil.copyfile(chance.choice(by_kind[kind]), folder / f"{number}.jpg")
+    for number, kind in enumerate(kinds):
+        shutil.copyfile(chance.choice(by_kind[kind]), folder / f"{number:05}.jpg")
     return folder
 
 
@@ -37,71 +44,51 @@ def ingest(library: Path, source: object, *options: object) -> Run:
     return run(command(library, "ingest", source, *options))
 
 
-def smartcrop_speed(paths: list[Path]) -> float:
-    start = time.perf_counter()
-    for path in paths:
-        smartcrop(path)
-    return len(paths) / (time.perf_counter() - start)
+def _one_page(work: Path, entries: list[Entry], kind: Kind, device: str = "cpu") -> float:
+    book = ordinary_book(work / f"one-{kind}", entries, 1, {kind: 100})
+    return min(ingest(work / "scratch", book, "--device", device).seconds for _ in range(3))
 
 
-def speed_figure(name: str, pages: int, seconds: float, baseline: float) -> Figure:
-    return Figure(
-        name, f"{pages / seconds:.1f} pages/s ({pages / seconds / baseline:.2f}x)", f"smartcrop.py: {baseline:.0f}"
-    )
+def start_up_figures(entries: list[Entry], work: Path) -> Iterator[Figure]:
+    torch, python = (min(run([sys.executable, "-c", code]).seconds for _ in range(3)) for code in ("import torch", ""))
+    for kind in (Kind.TEXT, Kind.PICTURE):
+        seconds = _one_page(work, entries, kind, "auto")
+        yield Figure(
+            f"An ingest of one {kind} page", f"{seconds:.1f} s ({seconds / torch:.1f}x)", f"import torch: {torch:.1f} s"
+        )
+    seconds = min(run(command(work, "--help")).seconds for _ in range(3))
+    yield Figure("`--help`", f"{seconds:.2f} s", f"Python alone: {python:.2f} s")
 
 
 def folder_figures(corpus: Path, entries: list[Entry], work: Path) -> Iterator[Figure]:
     """It leaves the corpus's library in work/balanced."""
-    one_page = ordinary_book(work / "1-page", entries, 1)
-    start_up = min(ingest(work / "scratch", one_page, "--device", "cpu").seconds for _ in range(2))
-    yield Figure("Start-up: an ingest of one page", f"{start_up:.1f} s")
-    for pace, runs in (("balanced", 3), ("thorough", 1)):
-        baselines, times = [], []
-        for _ in range(runs):  # in turn, so that a slow spell of the machine falls on both
-            baselines.append(smartcrop_speed([entry.path for entry in entries]))
-            times.append(ingest(work / pace, corpus, "--pace", pace, "--device", "cpu").seconds - start_up)
-        name = f"The corpus's {len(entries)} pages, pace `{pace}`"
-        yield speed_figure(name, len(entries), statistics.median(times), statistics.median(baselines))
-    size = sum(path.stat().st_size for path in (work / "balanced").glob("catalogue*"))
-    yield Figure("Disk for each page, with crops", f"{size / len(entries) / 1000:.0f} kB")
-    books = {pages: ordinary_book(work / f"{pages}-pages", entries, pages) for pages in (500, 5000)}
-    short, long = (ingest(work / "scratch", book, "--device", "cpu") for book in books.values())
-    baseline = smartcrop_speed(list(books[500].iterdir()))
-    yield speed_figure("5,000 pages with 5% pictures, pace `balanced`", 5000, long.seconds - start_up, baseline)
-    yield Figure("Peak memory for those", f"{long.peak_gigabytes:.2f} GB", f"500 pages: {short.peak_gigabytes:.2f} GB")
+    start_up = _one_page(work, entries, Kind.TEXT)
+    for name, mix in (("plain", PLAIN_BOOK), ("decorated", DECORATED_BOOK)):
+        for number in range(2):
+            ordinary_book(work / name / f"{name}-{number}", entries, 300, mix)
+    for name, source, library in (
+        ("Books of 300 pages, 5% with pictures", work / "plain", "scratch"),
+        ("The same, and 7% decorated", work / "decorated", "scratch"),
+        (f"The corpus's {len(entries)} pages", corpus, "balanced"),
+    ):
+        files = list(source.rglob("*.jpg"))
+        baseline = len(files) / timed(lambda files=files: list(map(smartcrop, files)))
+        speed = len(files) / (ingest(work / library, source, "--device", "cpu").seconds - start_up)
+        yield Figure(name, f"{speed:.1f} pages/s ({speed / baseline:.2f}x)", f"smartcrop.py: {baseline:.0f}")
+        size = sum(path.stat().st_size for path in (work / library).glob("catalogue*"))
+        yield Figure("Disk for each of those pages, with crops", f"{size / len(files) / 1000:.0f} kB")
 
 
-def latency_figures(data: Path, longest_book: list[Entry], work: Path) -> Iterator[Figure]:
-    book = longest_book[0].path.parent
-    line = [
-        sys.executable,
-        str(data / "tools/serve_corpus.py"),
-        str(book.parent),
-        "--port",
-        "0",
-        "--latency",
-        str(DELAY),
-    ]
-    with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as server, ThreadPoolExecutor() as pool:
-        try:
-            root = next(iter(server.stdout or ())).strip().removesuffix("/collection.json")
-            job = pool.submit(
-                ingest, work / "scratch", f"{root}/{book.name}/manifest.json", "--connections", CONNECTIONS
-            )
-            counts = []
-            while not job.done():
-                counts.append((requests.get(f"{root}/stats").json().get("images", 0), time.perf_counter()))
-                time.sleep(0.5)
-        finally:
-            server.kill()
-    (first, start), *_, (last, end) = [entry for entry in counts if 0 < entry[0] < len(longest_book)]
-    limit, speeds = CONNECTIONS / DELAY, ((last - first) / (end - start), len(longest_book) / job.result().seconds)
-    names = (
-        f"Over IIIF with {DELAY * 1000:.0f} ms of latency",
-        f"The same {len(longest_book)} pages, with start-up and crops",
-    )
-    for name, speed in zip(names, speeds, strict=True):
-        yield Figure(name, f"{speed:.1f} pages/s ({speed / limit:.0%})", f"{CONNECTIONS} connections allow {limit:.0f}")
+def memory_figures(entries: list[Entry], work: Path) -> Iterator[Figure]:
+    ingests, syncs = [], []
+    for pages in (5000, 500):
+        ingests.append(
+            ingest(work / "scratch", ordinary_book(work / f"{pages}-pages", entries, pages), "--device", "cpu")
+        )
+        syncs.append(run(command(work / "scratch", "sync")))
+    yield Figure("**One book**", "**5,000 pages**", "**500 pages**")
+    yield Figure("`ingest`", *(f"{one.seconds:.0f} s, at most {one.peak_gigabytes:.2f} GB" for one in ingests))
+    yield Figure("`sync`, with no change", *(f"{one.seconds:.1f} s" for one in syncs))
 
 
 def gpu_figures(corpus: Path, entries: list[Entry], work: Path) -> Iterator[Figure]:
@@ -109,11 +96,12 @@ def gpu_figures(corpus: Path, entries: list[Entry], work: Path) -> Iterator[Figu
     if not (name := subprocess.check_output([sys.executable, "-c", ask], text=True).strip()):
         yield Figure("GPU", "not measured: there is none")
         return
-    one, many = (
-        ingest(work / "scratch", ordinary_book(work / f"{pages}-pages", entries, pages), "--device", "cuda").seconds
-        for pages in (1, 5000)
+    book = ordinary_book(work / "5000-pages", entries, 5000)
+    seconds = ingest(work / "scratch", book, "--device", "cuda").seconds - _one_page(
+        work, entries, Kind.PICTURE, "cuda"
     )
-    yield Figure(f"5,000 pages with 5% pictures on {name}", f"{5000 / (many - one):.0f} pages/s")
+    yield Figure(f"5,000 pages with 5% pictures on {name}", f"{5000 / seconds:.0f} pages/s")
+    yield Figure("Pictures embedded a second, in full batches", run([sys.executable, "-c", EMBED]).output.split()[-1])
     covers = []
     for device in ("cuda", "cpu"):
         ingest(work / "scratch", corpus, "--device", device)

@@ -10,6 +10,7 @@ import sqlite3
 from contextlib import closing
 from itertools import accumulate
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -51,6 +52,7 @@ def _add_books(library: Catalogue, count: int, chance: random.Random) -> list[st
 
 
 def _add_pages(catalogue: sqlite3.Connection, ids: list[str], chance: random.Random, plates: bool) -> None:
+    """The last book has ten pages for each book of the library, if that is more than the others have."""
     real_ids = catalogue.execute("SELECT id FROM real.books ORDER BY source").fetchall()
     models = [
         catalogue.execute(f"{ANALYSED} JOIN real.pages ON id = page_id WHERE book_id = ?", one).fetchall()
@@ -70,8 +72,10 @@ def _add_pages(catalogue: sqlite3.Connection, ids: list[str], chance: random.Ran
         PageImage(service=Service("https://example.org/image/NAME", 3, 1), declared_size=(3000, 4000)).to_json()
     )
     for number, book_id in enumerate(ids):
-        analyses, first = chance.choices(chance.choice(models), k=length), number * length + 1
-        page_ids = range(first, first + length)
+        is_long = book_id == ids[-1] and not plates and 10 * len(ids) > length
+        like = [row for rows in models for row in rows] if is_long else chance.choice(models)
+        analyses, first = chance.choices(like, k=10 * len(ids) if is_long else length), number * length + 1
+        page_ids = range(first, first + len(analyses))
         catalogue.executemany(
             "INSERT INTO pages (id, book_id, position, image_key, occurrence, label, canvas_id, canvas_size,"
             " image, status) VALUES (?, ?, ?, ?, 0, ?, ?, '[3000, 4000]', ?, 'scored')",
@@ -133,3 +137,23 @@ def generate(folder: Path, books: int, real: Path, plates: bool = False) -> None
         with catalogue:
             _add_covers(catalogue, chance)
     unfinished.rename(folder)
+
+
+class Subjects(NamedTuple):
+    """In a generated library: its long book, one of that book's picture pages, and pictures."""
+
+    heading: str
+    book: str
+    page: int
+    number: int
+    picture: int
+    other_picture: int
+
+
+def subjects_of(folder: Path) -> Subjects:
+    with closing(sqlite3.connect(folder / CATALOGUE_FILE)) as catalogue:
+        [(books, pages)] = catalogue.execute("SELECT count(*), sum(page_count) FROM books")
+        [(book, longest)] = catalogue.execute("SELECT id, page_count FROM books ORDER BY page_count DESC LIMIT 1")
+        chosen = "SELECT page_id, position + 1, picture_id FROM selections s JOIN pages p ON p.id = page_id"
+        first, second = catalogue.execute(f"{chosen} WHERE s.book_id = ? AND rank < 2 ORDER BY rank DESC", (book,))
+    return Subjects(f"**{books:,} books, {pages:,} pages; the longest has {longest:,}**", book, *first, second[2])

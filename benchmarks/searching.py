@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import requests
 
-from benchmarks.figures import Figure, command, run, serving
+from benchmarks.figures import Figure, command, run, scratch_database, serving
 from benchmarks.large_library import PLATES_PER_BOOK, generate
 from benchmarks.serving import summary, timings
 from manuscripts.analysis.model_files import ModelChoice
@@ -80,15 +80,16 @@ def _measure(library: Path, scan: PlainScan) -> dict[str, str]:
 
 
 def search_figures(work: Path, real: Path, postgresql: str | None) -> Iterator[Figure]:
-    """`postgresql` is the URL of an empty database."""
     library, on_server = work / "plates", work / "plates-on-postgresql"
     if not library.exists():
         generate(library, PICTURES // PLATES_PER_BOOK, real, plates=True)
-    if postgresql and not on_server.exists():
-        run(command(library, "copy-to-postgresql", postgresql))
-        on_server.mkdir()
-        (on_server / "settings.toml").write_text(f'catalogue_url = "{postgresql}"')
     scan = PlainScan(library)
-    ours, other = _measure(library, scan), _measure(on_server, scan) if postgresql else {}
+    ours, other = _measure(library, scan), {}
+    if postgresql:
+        with scratch_database(postgresql) as url:
+            run(command(library, "copy-to-postgresql", url))
+            on_server.mkdir(exist_ok=True)
+            (on_server / "settings.toml").write_text(f'catalogue_url = "{url}"')
+            other = _measure(on_server, scan)
     yield Figure(f"**{len(scan.ids):,} pictures**", "**SQLite**", "**PostgreSQL**")
     yield from (Figure(name, ours[name], other.get(name, "")) for name in ours)

@@ -1,21 +1,20 @@
 """The site and `rank` on a large library, beside one a tenth of its size."""
 
-import json
 import random
 import statistics
-import sys
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
 
 import requests
 
 from benchmarks.figures import Figure, Run, command, run, serving
-from benchmarks.large_library import PAGES_PER_BOOK, words
+from benchmarks.large_library import Subjects, subjects_of, words
 
-REQUESTS, READERS = 200, 50
+REQUESTS, READERS, FLOOD_SECONDS = 100, 50, 8
 
 Address = Callable[[random.Random], str]
 
@@ -23,7 +22,7 @@ Address = Callable[[random.Random], str]
 def addresses(site: str) -> dict[str, Address]:
     """Each kind of request, spread over the whole library."""
     total = requests.get(f"{site}/api/books").json()["total"]
-    pages = range(1, total // 100 + 1)
+    pages = range(1, (total + 99) // 100 + 1)
     books = [book for page in pages for book in requests.get(f"{site}/api/books?page={page}").json()["books"]]
     return {
         "shelf": lambda chance: (
@@ -68,12 +67,54 @@ def read_during(line: list[str], kinds: list[Address], readers: int, pause: floa
     return job.result(), f"{times.count(None)} errors in {len(times):,}; {summary([one for one in times if one])}"
 
 
+def _flood(urls: list[str], seconds: float) -> Counter[int]:
+    """Statuses. It runs in a process of its own, so that the client which is timed does not wait for these."""
+
+    def ask(seed: int) -> list[int]:
+        chance, statuses = random.Random(seed), []
+        with requests.Session() as session:
+            while time.monotonic() < end:
+                reply = session.get(chance.choice(urls), stream=True)
+                reply.raw.read()
+                statuses.append(reply.status_code)
+        return statuses
+
+    end = time.monotonic() + seconds
+    with ThreadPoolExecutor(READERS) as pool:
+        return Counter(status for statuses in pool.map(ask, range(READERS)) for status in statuses)
+
+
+def _floods(site: str, subjects: Subjects, kinds: dict[str, Address]) -> dict[str, str]:
+    chance, book, found = random.Random(0), f"/books/{subjects.book}", {}
+    floods = {
+        "manifests and collection.json": [f"{kinds['book'](chance)}/manifest.json" for _ in range(300)]
+        + [f"{site}{book}/manifest.json", f"{site}/collection.json"] * 150,
+        "similar pictures": [kinds["more like this"](chance) for _ in range(600)],
+        "pictures by words": [f"{site}/api/pictures?q={'+'.join(words(chance, 2))}" for _ in range(600)],
+    }
+    floods["all of those, and the longest book"] = [url for urls in floods.values() for url in urls]
+    floods["all of those, and the longest book"] += [
+        f"{site}{book}",
+        f"{site}/api{book}",
+        f"{site}/sitemap.xml?page=1",
+    ] * 100
+    with ProcessPoolExecutor(1) as apart:
+        for name, urls in floods.items():
+            flood, shelf = apart.submit(_flood, urls, FLOOD_SECONDS), timings([kinds["shelf"]], pause=0.03)
+            times, statuses = [next(shelf) for _ in iter(flood.done, True)], flood.result()
+            served = f"{statuses[200]:,} served, {statuses.total() - statuses[200]:,} refused"
+            found[f"shelf, while {READERS} clients ask for {name}"] = f"{summary(times)}; {served}"
+    return found
+
+
 def _measure(library: Path, new_book: Path) -> dict[str, str]:
     found = {}
     with serving(library) as (site, _):
         kinds = addresses(site)
+        requests.get(f"{site}/pictures?q=ship")  # It waits for the model.
         for name, kind in kinds.items():
             found[f"{name}, 95th percentile"] = summary(list(islice(timings([kind]), 5, 5 + REQUESTS)))
+        found |= _floods(site, subjects_of(library), kinds)
         usual = list(kinds.values())[:4]
         for name, options in (
             ("`rank` with new options", ["--method", "contrast", "-k", 4]),
@@ -91,13 +132,6 @@ def _measure(library: Path, new_book: Path) -> dict[str, str]:
 
 
 def large_library_figures(large: Path, tenth: Path, new_book: Path) -> Iterator[Figure]:
-    books = [json.loads(run(command(library, "status", "--json")).output)["books"] for library in (large, tenth)]
-    yield Figure("**A large library**", *(f"**{count:,} books, {count * PAGES_PER_BOOK:,} pages**" for count in books))
+    yield Figure("**A large library**", *(subjects_of(library).heading for library in (large, tenth)))
     ours, smaller = _measure(large, new_book), _measure(tenth, new_book)
     yield from (Figure(name, ours[name], smaller[name]) for name in ours)
-
-
-def start_up_figures() -> Iterator[Figure]:
-    lines = [sys.executable, "-m", "app", "--help"], [sys.executable, "-c", ""]
-    ours, python = (statistics.median(run(line).seconds for _ in range(9)) for line in lines)
-    yield Figure("`--help`", f"{ours:.2f} s", f"Python alone: {python:.2f} s")
