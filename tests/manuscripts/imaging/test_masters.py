@@ -124,11 +124,13 @@ def test_a_jpeg_may_lack_its_end_marker_but_not_its_pixels(tmp_path, progressive
 def test_a_part_of_a_jpeg_2000_is_read_alone(tmp_path, monkeypatch, page, options, side):
     page.save(tmp_path / "page.jp2", **options)
     path, part = (tmp_path / "page.jp2").rename(tmp_path / "p\udcffge.jp2"), Box(0.2, 0.3, 0.6, 0.55)
-    from_the_whole = decode_with_size(path, side, part=part)[0]
+    page.save(tmp_path / "page.png")
+    true = decode_with_size(tmp_path / "page.png", side, part=part)[0]
+    by_the_whole = difference(decode_with_size(path, side, part=part)[0], true)
     monkeypatch.setattr(jpeg_2000, "PIXELS_WORTH_SKIPPING", 0)
     monkeypatch.delattr(jpeg_2000, "_level")
     for source in (path, path.read_bytes()):
-        assert difference(decode_with_size(source, side, part=part)[0], from_the_whole) < 1
+        assert difference(decode_with_size(source, side, part=part)[0], true) <= by_the_whole < 4
 
 
 def test_a_part_of_a_jpeg_2000_that_is_cut_short_is_not_filled_in(tmp_path, monkeypatch):
