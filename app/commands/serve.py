@@ -71,6 +71,7 @@ def serve(library: "Library", host: str, port: int, no_worker: bool) -> None:
 
     from app.web import create_app
     from app.web.lines import THREADS
+    from app.web.second_site import SecondSite
     from app.web.staff.unsent_forms import LARGEST_REQUEST
     from app.web.waiting import WaitingSite
     from manuscripts.library.searching import prepare
@@ -81,6 +82,7 @@ def serve(library: "Library", host: str, port: int, no_worker: bool) -> None:
     def open_site() -> "Flask":
         library.check_writable()
         site = create_app(library)
+        site.extensions["second site"] = SecondSite(create_app, library)
         library.query_model(own_process=True)
         threading.Thread(target=prepare, args=(library,), daemon=True).start()
         if not account_names(library):

@@ -9,6 +9,7 @@ from flask import Response, current_app, request
 
 from app.web.current import base_url
 from app.web.lines import line
+from app.web.second_site import answer_apart
 
 KEPT_BYTES = 50_000_000
 
@@ -25,6 +26,8 @@ def kept_document(version: Callable[[], object], build: Callable[[], str], conte
         if request.if_none_match.contains_weak(current):
             return _tagged(Response(status=304), current)
     with line("documents").turn():  # It lets one in at a time, so no document is built twice.
+        if answer := answer_apart():
+            return answer
         kept = current_app.extensions.setdefault("documents", LRUCache(KEPT_BYTES, len))
         if (packed := kept.get(current := tag())) is None:
             packed = gzip.compress(build().encode(), 4)

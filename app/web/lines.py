@@ -8,11 +8,14 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-from flask import Flask, current_app, g, request
+from flask import Flask, Response, current_app, g, request
 
+from app.web.current import current_library
+from app.web.second_site import answer_apart
 from manuscripts.domain.errors import Busy
+from manuscripts.library.patrons.books import length_of_book
 
-WIDTHS = {"shelf": 2, "searches": 2, "images": 3, "pages": 2, "lists": 1, "documents": 1, "model": 1, "scans": 2}
+WIDTHS = {"shelf": 2, "searches": 3, "images": 3, "pages": 2, "lists": 1, "documents": 1, "model": 1, "scans": 2}
 COSTLY = "lists", "documents", "model", "scans"
 MOST_WAITING, PATIENCE_SECONDS = 64, 30  # in the costly lines together
 THREADS = 200  # Those that wait cost nothing.
@@ -36,6 +39,7 @@ LINES = {
     "feeds.api.by_image": "model",
 }
 ASK_THE_MODEL_FOR_WORDS = "finding.wall", "feeds.api.pictures"
+READ_A_WHOLE_BOOK, LONG_BOOK = ("books.book", "pages.page", "pictures.picture", "feeds.api.book"), 1000  # pages
 
 
 class Line:
@@ -86,13 +90,19 @@ def _line_of_request() -> str | None:
         return "model"
     if words and request.endpoint == "shelf.shelf":
         return "searches"
+    if request.endpoint in READ_A_WHOLE_BOOK:
+        named = request.view_args or {}
+        with line("pages").turn():
+            if length_of_book(current_library(), named.get("book_id"), named.get("picture_id")) > LONG_BOOK:
+                return "documents"
     return next((LINES[name] for name in (request.endpoint, *request.blueprints) if name in LINES), "pages")
 
 
-def _join() -> None:
+def _join() -> Response | None:
     if name := _line_of_request():
         g.turn = ExitStack()
         g.turn.enter_context(line(name).turn())
+    return answer_apart() if name == "documents" else None
 
 
 def _leave(error: BaseException | None) -> None:

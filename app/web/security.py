@@ -30,9 +30,10 @@ def add_headers(response: Response) -> Response:
     zoom = f" http://{g.zoom_host} https://{g.zoom_host}" if g.get("zoom_host") else ""
     framers = "*" if g.get("may_be_framed") else "'none'"
     inline = " data:" if g.get("inline_images") else ""
-    response.headers["Content-Security-Policy"] = (
+    response.headers.setdefault(
+        "Content-Security-Policy",
         f"default-src 'none'; img-src 'self'{zoom}{inline}; connect-src 'self'{zoom}; script-src 'self'; "
-        f"style-src 'self' {ZOOM_VIEWER_STYLE}; form-action 'self'; base-uri 'none'; frame-ancestors {framers}"
+        f"style-src 'self' {ZOOM_VIEWER_STYLE}; form-action 'self'; base-uri 'none'; frame-ancestors {framers}",
     )
     response.headers["X-Content-Type-Options"] = "nosniff"
     response.headers["Referrer-Policy"] = "same-origin"

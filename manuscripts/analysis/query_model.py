@@ -1,13 +1,10 @@
 """The model behind queries in words and by image. It takes one at a time, and lets only a few wait."""
 
 import logging
-import multiprocessing
-import os
-import signal
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
@@ -17,6 +14,7 @@ from PIL import Image
 from manuscripts.analysis.model_files import ModelChoice
 from manuscripts.domain.analysis import PICTURE_EMBEDDER, Embedding
 from manuscripts.domain.errors import Busy, FrontispieceError, ModelMissing
+from manuscripts.domain.side_process import side_process
 from saliency.errors import ModelError
 
 QUERIES_AT_ONCE = 4
@@ -37,20 +35,6 @@ def _encode(model: ModelChoice, query: str | Image.Image) -> Embedding:
     if isinstance(query, str):
         return query_encoders.encode_words(model, [query])[0]
     return query_encoders.encode_view(model, query)
-
-
-def _yield_to_parent() -> None:
-    """Browsing gets the processor first, and a site that is killed leaves no model behind."""
-
-    def end_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(0)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    with suppress(AttributeError, OSError):
-        os.nice(5)
-    threading.Thread(target=end_with_parent, daemon=True).start()
 
 
 class QueryModel:
@@ -105,9 +89,7 @@ class QueryModel:
         return future
 
     def _new_executor(self) -> Executor:
-        if self.own_process:
-            return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _yield_to_parent)
-        return ThreadPoolExecutor(1, "query model")
+        return side_process() if self.own_process else ThreadPoolExecutor(1, "query model")
 
     def _finished(self, future: Future[Any], was_words: bool) -> None:
         error = None if future.cancelled() else future.exception()

@@ -1,13 +1,17 @@
 """The site under load: its lines, and the documents that it keeps."""
 
 import gzip
+import os
+import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from app.web import lines
+from app.web import create_app, lines
 from app.web.feeds import iiif
+from app.web.second_site import SecondSite
+from manuscripts import open_library
 from tests.support.cli import wait_for
 from tests.support.leaves import publish
 
@@ -94,6 +98,45 @@ def test_one_that_waits_too_long_is_refused_and_no_turn_is_lost(site, book, monk
     ]
 
 
+@pytest.fixture
+def second_site(cli, book, monkeypatch):
+    monkeypatch.setattr(lines, "LONG_BOOK", 2)
+    with open_library(cli.library, base_url="https://example.org/books") as library:
+        second = SecondSite(create_app, library)
+        yield library, second
+        second.process.shutdown()
+
+
+@pytest.mark.both_databases
+def test_the_second_site_answers_for_documents_and_long_books_as_the_first_would(cli, book, second_site, monkeypatch):
+    library, second = second_site
+    site, picture = create_app(library), next(library.pictures(library.book(book)))
+    paths = [f"/books/{book}{rest}" for rest in ("", "/manifest.json", f"/pages/{picture.page_id}")]
+    paths += [f"/pictures/{picture.id}", f"/api/books/{book}", "/collection.json", "/sitemap.xml"]
+
+    def replies():
+        found = [site.test_client().get(f"/books{path}") for path in paths]
+        return [(one.status_code, one.data, {**one.headers, "Date": None}) for one in found]
+
+    alone = replies()
+    site.extensions["second site"] = second
+    site.extensions.pop("documents")
+    for name in lines.READ_A_WHOLE_BOOK:
+        monkeypatch.setitem(site.view_functions, name, lambda **_: ("not public", 404))
+    assert replies() == alone and {status for status, _, _ in alone} == {200}
+    assert "documents" not in site.extensions
+    cli("hide", book)
+    assert not any(status == 200 and book.encode() in data for status, data, _ in replies())
+
+
+def test_a_second_site_that_is_killed_starts_again(second_site):
+    library, second = second_site
+    site = create_app(library)
+    site.extensions["second site"] = second
+    os.kill(second.process.submit(os.getpid).result(), signal.SIGKILL)
+    assert [site.test_client().get("/books/collection.json").status_code for _ in range(2)] == [503, 200]
+
+
 def test_every_line_is_for_views_that_exist(site):
     views = {*site.app.view_functions, *site.app.blueprints}
-    assert {*lines.LINES, *lines.ASK_THE_MODEL_FOR_WORDS} <= views
+    assert {*lines.LINES, *lines.ASK_THE_MODEL_FOR_WORDS, *lines.READ_A_WHOLE_BOOK} <= views

@@ -21,9 +21,17 @@ from manuscripts.store.collections import shelf_collections
 from manuscripts.store.pages import page_in_book, terms_of_pages
 from manuscripts.store.selections import chosen_pages
 from manuscripts.store.shelf.leaves import leaves_of, neighbours
-from manuscripts.store.shelf.pictures import pictures_of
+from manuscripts.store.shelf.pictures import pictures_of, public_picture
 
 LEAVES_PER_PAGE = 500
+
+
+@reads
+def length_of_book(connection: Connection, book_id: str | None, picture_id: int | None) -> int:
+    """The one named, or else the picture's. 0 if it is not public."""
+    picture = public_picture(connection, picture_id) if picture_id else None
+    book = public_book(connection, picture.book_id if picture else book_id or "")
+    return book.page_count if book else 0
 
 
 @reads
