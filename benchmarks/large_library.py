@@ -16,14 +16,17 @@ import numpy as np
 from PIL import Image
 
 from manuscripts.curation.ranking import reselect
-from manuscripts.domain.provenance.descriptions import About, BookDescription, PageImage, Service
+from manuscripts.domain.books import Book
+from manuscripts.domain.provenance.descriptions import About, BookDescription, PageImage, RawDocument, Service
 from manuscripts.domain.provenance.references import Reference
 from manuscripts.imaging.encoding import to_jpeg
 from manuscripts.library.upgrade import open_catalogue
+from manuscripts.store.books import get_books
 from manuscripts.store.collections import save_collection
 from manuscripts.store.database.catalogue import Catalogue
 from manuscripts.store.database.sqlite import CATALOGUE_FILE
 from manuscripts.store.readings.book_saving import save_book
+from manuscripts.store.readings.sources import save_document
 
 PAGES_PER_BOOK, PLATES_PER_BOOK, BOOKS_PER_COLLECTION = 200, 40, 100
 _letters = random.Random(0)
@@ -105,6 +108,12 @@ def _add_pages(catalogue: sqlite3.Connection, ids: list[str], chance: random.Ran
         catalogue.executemany("INSERT INTO working_images VALUES (?, 360, 512, ?)", [(one, speck) for one in page_ids])
 
 
+def _manifest(book: Book) -> RawDocument:
+    """The least that the export of holders' manifests needs."""
+    canvases = [{"id": f"{book.source}/canvas/{place}", "type": "Canvas"} for place in range(book.page_count)]
+    return RawDocument(json.dumps({"id": book.source, "type": "Manifest", "items": canvases}).encode())
+
+
 def _add_covers(catalogue: sqlite3.Connection, chance: random.Random) -> None:
     real = catalogue.execute(
         "SELECT c.jpeg, w.jpeg FROM real.crops c JOIN real.working_images w USING (page_id)"
@@ -114,6 +123,7 @@ def _add_covers(catalogue: sqlite3.Connection, chance: random.Random) -> None:
         " SELECT page_id, box, jpeg FROM working_images"
         " JOIN (SELECT page_id, box FROM selections UNION SELECT page_id, box FROM listed_pictures) USING (page_id)"
     )
+    catalogue.execute("INSERT INTO maps SELECT DISTINCT page_id, (SELECT png FROM real.maps) FROM selections")
     for (page_id,) in catalogue.execute("SELECT page_id FROM selections WHERE rank = 0").fetchall():
         for table, jpeg in zip(("crops", "working_images"), chance.choice(real), strict=True):
             catalogue.execute(f"UPDATE {table} SET jpeg = ? WHERE page_id = ?", (jpeg, page_id))
@@ -134,6 +144,8 @@ def generate(folder: Path, books: int, real: Path, plates: bool = False) -> None
         with library.writing() as connection:
             for book_id in ids:
                 reselect(connection, book_id)
+            for book in get_books(connection, ids):
+                save_document(connection, book.source, _manifest(book))
         with catalogue:
             _add_covers(catalogue, chance)
     unfinished.rename(folder)

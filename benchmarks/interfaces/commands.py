@@ -29,11 +29,11 @@ export --format csv
 export --format covers --out {out}/covers
 export --format iiif --out {out}/iiif --base-url https://example.org
 export --format pictures --out {out}/pictures
-export --format manifests --out {out}/manifests
+export --format manifests --out {out}/manifests --base-url https://example.org
 backup {out}/backup
 pin {book} {number}
-undo 1
 unpin {book}
+undo 2
 reorder {book} {number}
 exclude {book} 1
 include {book} 1

@@ -15,9 +15,9 @@ Times = Iterator[tuple[str, float]]
 
 
 def _compared(large: Times, small: Times) -> Iterator[Figure]:
-    smaller = dict(small)
-    for name, seconds in large:
-        yield Figure(name, f"{duration(seconds)} ({seconds / smaller[name]:.1f}x)", duration(smaller[name]))
+    """By turns, so that both meet the machine in the same state."""
+    for (name, seconds), (_, smaller) in zip(large, small, strict=True):
+        yield Figure(name, f"{duration(seconds)} ({seconds / smaller:.1f}x)", duration(smaller))
 
 
 def _on_a_copy(library: Path, measure: Callable[[Path, Path], Times]) -> Times:
