@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
+import scipy  # Its parts load when first used, which most commands never do.
 from numpy.typing import NDArray
-from scipy import ndimage
 
 from cropping.boxes import Box
 
@@ -34,7 +34,7 @@ def bounding_box(mask: NDArray[np.bool_]) -> Box:
 
 def salient_regions(saliency: Map, threshold: float) -> list[SalientRegion]:
     """Connected areas above the threshold, the heaviest first."""
-    labels, _ = ndimage.label(saliency > threshold)
+    labels, _ = scipy.ndimage.label(saliency > threshold)
     shares = np.bincount(labels.ravel()) / labels.size
     masks = [labels == label for label in range(1, len(shares)) if shares[label] >= SMALLEST_AREA]
     regions = [SalientRegion(mask, bounding_box(mask), float(saliency[mask].mean())) for mask in masks]
@@ -43,7 +43,7 @@ def salient_regions(saliency: Map, threshold: float) -> list[SalientRegion]:
 
 def region_masks(regions: list[SalientRegion]) -> Map:
     """Each region's mask, grown by a cell to take in its soft edge."""
-    return np.stack([ndimage.maximum_filter(region.mask, 3) for region in regions]).astype(np.float32)
+    return np.stack([scipy.ndimage.maximum_filter(region.mask, 3) for region in regions]).astype(np.float32)
 
 
 def contrast(saliency: Map, regions: list[SalientRegion]) -> float:

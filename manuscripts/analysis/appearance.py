@@ -3,9 +3,9 @@
 from typing import Any
 
 import numpy as np
+import scipy  # Its parts load when first used, which most commands never do.
 from numpy.typing import NDArray
 from PIL import Image
-from scipy import ndimage
 
 from cropping.boxes import WHOLE, Box
 from cropping.regions import bounding_box
@@ -44,7 +44,7 @@ def leaf_box(image: Image.Image) -> Box:
     """The page without the dark scanner bed round it; the whole image where there is no such bed."""
     grey = _closed(_shrunk(image.convert("L"), (96, 96)), 5)
     (paper,) = _quantiles(grey[24:72, 24:72], 0.6)
-    labels, _ = ndimage.label(_closed((grey <= 0.55 * paper).view(np.uint8), 5) == 0)
+    labels, _ = scipy.ndimage.label(_closed((grey <= 0.55 * paper).view(np.uint8), 5) == 0)
     large = np.bincount(labels.ravel()) > 0.1 * labels.size  # two in an opening
     leaves = large[labels] & (labels > 0)
     return bounding_box(leaves) if leaves.mean() >= SMALLEST_LEAF else WHOLE

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.special import expit, softmax
 
 from saliency.runtimes.interface import Array
 from saliency.weights_file import checking, load_settings, load_weights, save_weights
@@ -38,7 +38,9 @@ class Linear(NamedTuple):
     def chances(self, inputs: ArrayLike) -> Array:
         """Of each class; or, from a single output, of "yes"."""
         logits = np.asarray(inputs, np.float32) @ self.weight.T + self.bias
-        return np.asarray(expit(logits[..., 0]) if len(self.bias) == 1 else softmax(logits, axis=-1))
+        if len(self.bias) == 1:
+            return np.asarray(scipy.special.expit(logits[..., 0]))
+        return np.asarray(scipy.special.softmax(logits, axis=-1))
 
 
 @dataclass

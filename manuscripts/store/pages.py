@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, and_, bindparam, or_, select
+from sqlalchemy import ColumnElement, Connection, and_, bindparam, func, or_, select
 
 from cropping.boxes import Box
 from manuscripts.domain.analysis import Analysis, Embedding, Kind, Parts, Region
@@ -185,15 +185,17 @@ def departed_pages(connection: Connection, page_ids: Sequence[int]) -> list[Page
 
 def find_page(connection: Connection, book: Book, name: str) -> Page:
     """By its number from 1, or else by its name or label."""
-    pages = pages_of(connection, book.id)
+    in_book = pages.c.book_id == book.id, IN_SOURCE
+    count = connection.scalar(select(func.count()).where(*in_book)) or 0
     if name.isdecimal():
-        if not 1 <= float(name) <= len(pages):
-            raise FrontispieceError(f"There is no page {name}: {book.label} has pages 1 to {len(pages)}.")
-        return pages[int(name) - 1]
-    named = [page for number, page in enumerate(pages, 1) if name.lower() == f"page {number}"]
-    named = named or [page for page in pages if name in (page.label, page.name)]
+        if not 1 <= float(name) <= count:
+            raise FrontispieceError(f"There is no page {name}: {book.label} has pages 1 to {count}.")
+        return _where(connection, *in_book, pages.c.position == int(name) - 1)[0]
+    every = pages_of(connection, book.id)
+    named = [page for number, page in enumerate(every, 1) if name.lower() == f"page {number}"]
+    named = named or [page for page in every if name in (page.label, page.name)]
     if len(named) != 1:
-        raise FrontispieceError(f"{len(named)} pages are labelled {name!r}. Give a number from 1 to {len(pages)}.")
+        raise FrontispieceError(f"{len(named)} pages are labelled {name!r}. Give a number from 1 to {count}.")
     return named[0]
 
 
