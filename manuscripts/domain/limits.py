@@ -20,6 +20,11 @@ def check_page_count(count: int) -> None:
         raise ReadError(Cause.TOO_LARGE, f"the book has {count:,} pages; the limit is {PAGES_PER_BOOK:,}")
 
 
+def check_row_count(count: int) -> None:
+    if count > DOCUMENTS_PER_RUN:
+        raise ReadError(Cause.TOO_LARGE, f"the list has {count:,} rows; the limit is {DOCUMENTS_PER_RUN:,}")
+
+
 def check_pixels(size: tuple[int, int], most: int | None = None) -> None:
     if size[0] * size[1] > (most := most or IMAGE_PIXELS):
         raise ReadError(Cause.TOO_LARGE, f"the image has {size[0]} x {size[1]} pixels; the limit is {most:,}")

@@ -7,14 +7,13 @@ from dataclasses import dataclass, field
 from manuscripts.domain.errors import Cause, FrontispieceError, ReadError
 from manuscripts.domain.provenance.facts import FIELDS, TIES, Facts, checked_fact
 from manuscripts.domain.provenance.references import is_url
-from manuscripts.sources.lists.headings import SOURCE, Row, columns_in
+from manuscripts.sources.lists.headings import HEADER_WITHIN, SOURCE, Row, columns_in
 from manuscripts.sources.lists.workbooks import DateCell, Links
 
 ADDRESS_LIKE = re.compile(r"^\S+/\S+$|^www\.|://")
 ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
 FORMULA_ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!)|#{4,}")
 SEVERAL_COLUMNS = 'several columns hold URLs; head the one to ingest "url"'
-HEADER_WITHIN = 20  # rows
 
 IsSource = Callable[[str], bool]
 

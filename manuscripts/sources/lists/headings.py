@@ -6,6 +6,7 @@ from manuscripts.domain.provenance.facts import COLLECTION
 from manuscripts.domain.text import folded
 
 SOURCE = "url"
+HEADER_WITHIN = 20  # rows
 HEADINGS = {
     SOURCE: r"(iiif)?(manifest)?(url|uri|link)s?|(iiif)?manifests?|iiif|source"
     r"|(file|folder)?path|folder|file(name)?|pdf",

@@ -73,10 +73,7 @@ def listed_sources(
     entries: list[ListEntry], folder: Path | None, check: Callable[[str], None] = lambda url: None
 ) -> tuple[list[Reference], list[Fault]]:
     """Only a list in a `folder` may name local files. `check` may refuse a URL. A bad line holds up no other."""
-    if len(entries) > limits.DOCUMENTS_PER_RUN:
-        raise ReadError(
-            Cause.TOO_LARGE, f"the list has {len(entries):,} rows; the limit is {limits.DOCUMENTS_PER_RUN:,}"
-        )
+    limits.check_row_count(len(entries))
     found: dict[str, Reference] = {}
     faults = []
     for entry in entries:

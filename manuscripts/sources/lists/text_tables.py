@@ -3,13 +3,15 @@
 import csv
 import io
 import re
+from typing import Any
 
 from charset_normalizer import from_bytes
 
+from manuscripts.domain import limits
 from manuscripts.domain.errors import Cause, ReadError
 from manuscripts.domain.provenance.references import is_url
 from manuscripts.domain.text import storable
-from manuscripts.sources.lists.headings import Row, columns_in
+from manuscripts.sources.lists.headings import HEADER_WITHIN, Row, columns_in
 
 DELIMITERS = "\t;,"
 # What spreadsheets write. A free guess takes a short list in French for Czech, and its è for č.
@@ -32,6 +34,8 @@ def decoded(content: bytes) -> tuple[str, list[str]]:
 
 def text_rows(text: str, spreadsheet: bool) -> list[Row]:
     try:
+        delimiters = DELIMITERS if '"' in text else ","  # Only a quoted cell can span lines.
+        limits.check_row_count(min(_fewest_entries(text, delimiter) for delimiter in delimiters))
         rows = _table(text, spreadsheet)
     except csv.Error as error:
         raise ReadError(Cause.UNREADABLE, f"this is not a manifest, and not a well-formed CSV file: {error}") from error
@@ -47,8 +51,18 @@ def bare_cell(text: str) -> str:
     return bare[1:-1] if bare[:1] + bare[-1:] in ("<>", '""') and bare[0] not in bare[1:-1] else bare
 
 
+def _reader(text: str, delimiter: str) -> Any:
+    return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+
+
+def _fewest_entries(text: str, delimiter: str) -> int:
+    """A quick count, without blanks, comments, and early rows that may be a title or the header."""
+    rows = (row for cells in _reader(text, delimiter) if (row := "".join(cells).strip(DELIMITERS + " ")))
+    return sum(row[0] != "#" and (place >= HEADER_WITHIN or "/" in row) for place, row in enumerate(rows))
+
+
 def _rows(text: str, delimiter: str) -> list[Row]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    reader = _reader(text, delimiter)
     return [(reader.line_num, found) for cells in reader if any(found := list(map(bare_cell, cells)))]
 
 
@@ -58,7 +72,7 @@ def _table(text: str, spreadsheet: bool) -> list[Row]:
     for rows in tables:
         if any(
             len(cells) > 1 and columns_in(cells) and not cells[0].startswith("# ") and not any(map(is_url, cells))
-            for _, cells in rows[:20]
+            for _, cells in rows[:HEADER_WITHIN]
         ):
             return rows
     with_urls = [line for line in text.splitlines() if "://" in line and not line.startswith("#")]

@@ -122,6 +122,8 @@ def test_a_jpeg_may_lack_its_end_marker_but_not_its_pixels(tmp_path, progressive
 @pytest.mark.parametrize("options", [{}, {"tile_size": (256, 256)}, {"no_jp2": True}], ids=str)
 @pytest.mark.parametrize("page", [PAGE, PAGE.convert("L"), Image.fromarray(DEEP * 257)], ids=["RGB", "grey", "16-bit"])
 def test_a_part_of_a_jpeg_2000_is_read_alone(tmp_path, monkeypatch, page, options, side):
+    if page.mode == "I;16" and "tile_size" in options:
+        options = {"tile_size": (page.width, 256)}  # Pillow writes 16-bit tiles wrongly, but for the first column.
     page.save(tmp_path / "page.jp2", **options)
     path, part = (tmp_path / "page.jp2").rename(tmp_path / "p\udcffge.jp2"), Box(0.2, 0.3, 0.6, 0.55)
     page.save(tmp_path / "page.png")

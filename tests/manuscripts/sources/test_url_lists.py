@@ -91,3 +91,15 @@ def test_a_pasted_row_gives_its_url(text):
 
 def test_a_mistyped_first_line_is_no_title():
     assert read(f"Books\nhtp:/example.org/a\n{B}") == [("htp:/example.org/a", None, None), (B, None, None)]
+
+
+@pytest.mark.parametrize("header, row", [("", "{}\n\n# a note\n"), ("Our list\nurl;title\n", '{};"two\nlines"\n;\n')])
+def test_too_long_a_list_is_refused_before_its_cells_are_read(monkeypatch, header, row):
+    def listed(count):
+        return header + "".join(row.format(f"https://example.org/{number}") for number in range(count))
+
+    monkeypatch.setattr("manuscripts.domain.limits.DOCUMENTS_PER_RUN", 30)
+    assert len(pasted_list(listed(30)).entries) == 30
+    monkeypatch.delattr("manuscripts.sources.lists.text_tables.bare_cell")
+    with pytest.raises(ReadError, match="has 31 rows; the limit is 30"):
+        pasted_list(listed(31))
