@@ -16,13 +16,11 @@ EXAMPLES = {
 }
 
 
-# SigLIP's layers whose inputs have huge outliers. In integers, they would move a vector as far as another impression
-# of a woodcut does.
-IN_FLOATS = {f"transformer.blocks.{block}.mlp.fc2.weight" for block in (0, 5, 8, 9, 10, 11)}
-
-
 def is_in_integers(weight: str) -> bool:
-    return weight.startswith(("trunk.transformer.blocks", "transformer.blocks")) and weight not in IN_FLOATS
+    """In integers, each SigLIP block's last layer would move a vector as far as another impression of a woodcut."""
+    return weight.startswith("trunk.transformer.blocks") or (
+        weight.startswith("transformer.blocks") and "fc2" not in weight
+    )
 
 
 def export_graphs() -> None:
