@@ -41,7 +41,10 @@ def load_weights(path: Path) -> dict[str, Array]:
 
 
 def save_weights(weights: Mapping[str, Array], settings: Any, path: Path) -> None:
-    halves = {name: np.array(array, np.float16, order="C") for name, array in weights.items()}
+    halves = {
+        name: np.array(array, np.float16 if array.dtype.kind == "f" else None, order="C")
+        for name, array in weights.items()
+    }
     path.parent.mkdir(parents=True, exist_ok=True)
     # Not save_file, which makes a file that only its owner can read.
     path.write_bytes(save(halves, metadata={"settings": json.dumps(asdict(settings))}))

@@ -19,11 +19,12 @@ from manuscripts.store.database.catalogue import Catalogue
 from manuscripts.store.pages import stored_identities
 from manuscripts.store.readings.book_saving import stored_id
 from manuscripts.store.readings.page_lists import page_identities
+from saliency.runtimes.interface import CORES
 
 # Where these come from is in docs/ingest.md.
 BYTES_PER_PAGE = 45_000
 BYTES_PER_CROP = 200_000
-ANALYSIS_SECONDS = 0.05
+ANALYSIS_SECONDS = 0.1 / CORES
 REPLY_SECONDS = 0.5
 
 

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from manuscripts import open_library
 from manuscripts.ingest.spread import SHORT, SPREAD, spread_of
 from manuscripts.store.pages import UnfinishedPage
 from tests.support.cli import wait_for
@@ -50,7 +51,8 @@ def stall_after(server, count):
 def test_covers_come_first_are_marked_and_give_way_to_the_final_ones(cli, site, server):
     cli.settings("connections = 1")
     go_on = stall_after(server, len(BOOKS) * SPREAD)
-    ingest = threading.Thread(target=site.app.extensions["library"].ingest, args=(publish_all(server),))
+    library = open_library(cli.library)  # The site's has read its settings already.
+    ingest = threading.Thread(target=library.ingest, args=(publish_all(server),))
     ingest.start()
     try:
         wait_for(lambda: site.get("/").text.count("Provisional cover") == len(BOOKS))
@@ -60,6 +62,7 @@ def test_covers_come_first_are_marked_and_give_way_to_the_final_ones(cli, site, 
     finally:
         go_on.set()
         ingest.join()
+        library.close()
     assert "rovisional" not in site.get("/").text
     assert [(book["provisional"], book["representative"][0]) for book in cli.books()] == [(False, len(LEAVES) - 1)] * 3
     first_asked = Counter(pages_asked_for(server))
