@@ -19,7 +19,7 @@ from benchmarks.masters import master_figures
 from benchmarks.searching import search_figures
 from benchmarks.workers import worker_figures
 from manuscripts.domain.analysis import Kind
-from manuscripts.lab.training.corpus import read_books
+from manuscripts.lab.training.corpus import Corpus, read_books
 from saliency.runtimes.interface import CORES
 
 INGESTING = "start-up", "cpu", "memory", "masters", "host", "workers", "gpu"
@@ -57,8 +57,7 @@ def measure(part: str, data: Path, work: Path, books: int, postgresql: str | Non
         )
 
     def short_books() -> list[Path]:
-        fit = (book for book in read_books(training) if any(one.pictures for one in book) and len(book) < 8)
-        return [book[0].path.parent for book in fit if any(one.kind == Kind.TEXT for one in book)]
+        return [book[0].path.parent for book in read_books(training) if len(book) < 8 and Corpus(book).is_usable]
 
     parts: dict[str, Callable[[], Iterator[Figure]]] = {
         "start-up": lambda: ingesting.start_up_figures(entries, work),

@@ -34,12 +34,13 @@ LINES = {
     "images.scan": "scans",
     "finding": "lists",
     "feeds.api": "lists",
+    "feeds.api.book": "documents",
     "finding.by_image": "model",
     "finding.by_region": "model",
     "feeds.api.by_image": "model",
 }
 ASK_THE_MODEL_FOR_WORDS = "finding.wall", "feeds.api.pictures"
-READ_A_WHOLE_BOOK, LONG_BOOK = ("books.book", "pages.page", "pictures.picture", "feeds.api.book"), 1000  # pages
+READ_A_WHOLE_BOOK, LONG_BOOK = ("books.book", "pages.page", "pictures.picture"), 500  # pages
 
 
 class Line:

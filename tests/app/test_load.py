@@ -121,7 +121,7 @@ def test_the_second_site_answers_for_documents_and_long_books_as_the_first_would
     alone = replies()
     site.extensions["second site"] = second
     site.extensions.pop("documents")
-    for name in lines.READ_A_WHOLE_BOOK:
+    for name in (*lines.READ_A_WHOLE_BOOK, "feeds.api.book"):
         monkeypatch.setitem(site.view_functions, name, lambda **_: ("not public", 404))
     assert replies() == alone and {status for status, _, _ in alone} == {200}
     assert "documents" not in site.extensions
