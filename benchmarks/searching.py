@@ -75,7 +75,9 @@ def _measure(library: Path, scan: PlainScan) -> dict[str, str]:
             asked = timings([lambda chance, path=path: site + path(chance)], seed)
             found[f"{name}, 95th percentile"] = summary(list(islice(asked, 2, 2 + REQUESTS)))
         found["recall: words, more like this"] = scan.recall(site)
-        found["memory of the site, and of its other processes"] = f"{_gigabytes('-p', process)}, {_gigabytes('--ppid', process)}"
+        found["memory of the site, and of its other processes"] = (
+            f"{_gigabytes('-p', process)}, {_gigabytes('--ppid', process)}"
+        )
     return found
 
 
